@@ -1,0 +1,29 @@
+"""Exact moment computations in free probability and matrix denoising.
+
+>>> import freemoments as fm
+>>> best = fm.denoise(fm.centered_wishart("alpha"), fm.semicircle("Delta"), degree=3)
+>>> best.mmse.subs(alpha=4, Delta="1/2")
+531/2665
+"""
+
+from typing import TYPE_CHECKING
+
+from freemoments.version import __version__ as __version__
+
+if TYPE_CHECKING:
+    from freemoments.api import *  # noqa: F403
+else:
+    # The names live in `api`, which is imported on first use, so that a command starts quickly.
+
+    def __getattr__(name):
+        from importlib import import_module
+        from importlib.util import find_spec
+
+        if name == "__all__" or not (name.startswith("_") or find_spec(f"{__name__}.{name}")):
+            api = import_module(f"{__name__}.api")
+            if name in ("__all__", *api.__all__):
+                return getattr(api, name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return ["__version__", *__getattr__("__all__")]

@@ -1,0 +1,64 @@
+"""Writing to the terminal and to files, and stopping cleanly."""
+
+from __future__ import annotations
+
+import shutil
+import signal
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from freemoments.errors import InputError
+from freemoments.files import replacing
+
+__all__ = ["check_destination", "deliver", "interrupt_as", "show_progress"]
+
+
+@contextmanager
+def interrupt_as(is_exception: bool) -> Iterator[None]:
+    """Choose what Ctrl-C does.
+
+    FLINT never returns to Python to look for a signal, so while computing, Ctrl-C must end the
+    process outright. While there is something to clean up, it raises ``KeyboardInterrupt``.
+    """
+    from threading import current_thread, main_thread
+
+    if current_thread() is not main_thread():
+        yield
+        return
+    handler = signal.default_int_handler if is_exception else signal.SIG_DFL
+    previous = signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def check_destination(path: Path | None) -> None:
+    """Refuse, before any work, a file that plainly cannot be written."""
+    if path is not None and not path.resolve().parent.is_dir():
+        raise InputError(f"cannot write {path}: the folder {path.parent} does not exist")
+
+
+def deliver(chunks: Iterable[str | bytes], path: Path | None) -> None:
+    """Write to standard output, or replace a file once the whole of it is ready."""
+    encoded = (c if isinstance(c, bytes) else c.encode(errors="backslashreplace") for c in chunks)
+    if path is None:
+        sys.stdout.buffer.writelines(encoded)
+        sys.stdout.buffer.flush()
+        return
+    from tempfile import TemporaryFile
+
+    with TemporaryFile() as draft:  # it has no name, so nothing is left if the process is ended
+        draft.writelines(encoded)
+        draft.seek(0)
+        with interrupt_as(is_exception=True), replacing(path) as file:
+            shutil.copyfileobj(draft, file)
+
+
+def show_progress(done: int, count: int) -> None:
+    """Show, on a terminal only, how far a long run has come."""
+    if sys.stderr.isatty():
+        sys.stderr.write(f"\r{done} of {count} rows of the Gram matrix" if done < count else "\r\x1b[K")
+        sys.stderr.flush()

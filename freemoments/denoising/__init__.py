@@ -1,0 +1,1 @@
+"""One least-squares projection, and the bases of estimators that feed it."""

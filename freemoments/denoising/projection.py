@@ -1,0 +1,94 @@
+"""The one projection: the best estimator in a span, at finite size or in the limit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from freemoments import limits
+from freemoments.errors import DomainError, UnsupportedError, excerpt
+from freemoments.exact.hankel import hankel_matrix, solve_hankel
+from freemoments.exact.linear import Matrix, is_regular, solve_gram
+from freemoments.exact.polynomials import at_infinity, limit_at_infinity
+from freemoments.exact.scalar import ZERO, Scalar
+from freemoments.exact.vectors import dot
+
+__all__ = ["Projection", "check_unknowns", "first_correction", "project", "project_in_the_limit"]
+
+
+@dataclass(frozen=True)
+class Projection:
+    """The solution of ``M c = R``, and its error ``norm - c·R``.
+
+    A basis vector that earlier ones span is left out of ``kept``, and has coefficient zero.
+    """
+
+    coefficients: tuple[Scalar, ...]
+    mmse: Scalar
+    kept: tuple[int, ...]
+
+
+def check_unknowns(unknowns: int, symbols: int) -> None:
+    """Refuse a system that is out of reach, before its entries are computed."""
+    ceiling = limits.by_symbols((limits.DEFAULTS["unknowns"], 100, 40, 30, 20, 16, 16, 9), symbols)
+    what = f"with {symbols} symbols (--set gives them values), the number of unknowns"
+    limits.check("unknowns", unknowns, what, ceiling)
+
+
+def project(gram: Matrix, right: Sequence[Scalar], norm: Scalar) -> Projection:
+    """Minimise the error, given the Gram matrix, the right side, and the signal's squared norm.
+
+    >>> project([[Scalar("1 + Delta")]], [Scalar(1)], Scalar(1)).mmse
+    Delta/(1 + Delta)
+    """
+    border = [*gram[0], *(row[-1] for row in gram[1:])] if right else []
+    is_hankel = bool(right) and hankel_matrix(border) == tuple(map(tuple, gram))
+    solution = solve_hankel(border, right) if is_hankel else solve_gram(gram, right)
+    mmse = norm - solution.explained
+    if mmse.sign() == -1:
+        raise DomainError(
+            f"the MMSE would be negative ({excerpt(mmse, 40)}): no signal gives this observed law "
+            "with this noise; check the laws, or lower the noise or the degree"
+        )
+    return Projection(solution.values, mmse, solution.kept)
+
+
+def project_in_the_limit(gram: Matrix, right: Sequence[Scalar], norm: Scalar) -> Projection:
+    """Return the limit of the projection as ``n`` grows, for a basis whose Gram matrix converges.
+
+    If the limiting matrix is invertible, the limit of the solution is the solution of the limit.
+    That is checked, never assumed: a singular limit would hide directions that matter.
+    """
+    matrix = [[limit_at_infinity(entry, "n") for entry in row] for row in gram]
+    column = [limit_at_infinity(entry, "n") for entry in right]
+    if not is_regular(matrix):
+        raise UnsupportedError("the limiting Gram matrix is singular here; use --finite")
+    coupled = [place for place, entry in enumerate(column) if entry]
+    for row in coupled:  # grows as it goes, to all that the signal reaches through the matrix
+        coupled += [place for place, x in enumerate(matrix[row]) if x and place not in coupled]
+    coupled.sort()
+    block = project(
+        [[matrix[row][place] for place in coupled] for row in coupled],
+        [column[place] for place in coupled],
+        limit_at_infinity(norm, "n"),
+    )
+    values = dict(zip(coupled, block.coefficients, strict=True))
+    return Projection(tuple(values.get(k, ZERO) for k in range(len(right))), block.mmse, (*coupled,))
+
+
+def first_correction(gram: Matrix, right: Sequence[Scalar], norm: Scalar, limit: Projection) -> Scalar:
+    """Return the coefficient of ``1/n`` in the MMSE, for entries that are series in ``1/n``.
+
+    The error is stationary at the limiting coefficients, so their own corrections do not enter.
+    """
+
+    def correction(value: Scalar) -> Scalar:
+        return at_infinity(value, "n", -1).get(Fraction(-1), ZERO)
+
+    best = [limit.coefficients[place] for place in limit.kept]
+    gradient = [
+        dot(best, (correction(gram[row][place]) for place in limit.kept)) - 2 * correction(right[row])
+        for row in limit.kept
+    ]
+    return correction(norm) + dot(best, gradient)

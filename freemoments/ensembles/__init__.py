@@ -1,0 +1,1 @@
+"""Exact averages at finite size: Gaussian matrices, and matrices with independent entries."""

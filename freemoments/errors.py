@@ -1,0 +1,58 @@
+"""The ways in which the package refuses to answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+__all__ = [
+    "DomainError",
+    "FreeMomentsError",
+    "InputError",
+    "LimitError",
+    "UnsupportedError",
+    "excerpt",
+    "suggestion",
+]
+
+
+class FreeMomentsError(Exception):
+    """A refusal. ``position`` is the offset of its cause in the parsed text, when there is one."""
+
+    def __init__(self, message: str, position: int | None = None) -> None:
+        super().__init__(message)
+        self.position = position
+
+
+class InputError(FreeMomentsError, ValueError):
+    """The input is malformed."""
+
+
+class DomainError(FreeMomentsError, ValueError):
+    """The input is well formed, but no answer exists."""
+
+
+class UnsupportedError(FreeMomentsError):
+    """An answer may exist, but the package cannot decide it."""
+
+
+class LimitError(UnsupportedError):
+    """The problem is past a size limit; see :mod:`freemoments.limits`."""
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """Return a clause that offers the known word nearest to ``word``, or nothing.
+
+    >>> suggestion("alpah", ["alpha", "Delta"])
+    '; did you mean alpha?'
+    """
+    from difflib import get_close_matches
+
+    nearest = get_close_matches(word[:100], sorted(known), n=1)
+    return f"; did you mean {nearest[0]}?" if nearest else ""
+
+
+def excerpt(value: object, length: int = 80) -> str:
+    """Shorten a value, or a user's text, to one printable line for a message."""
+    text = " ".join(str(value).split())
+    text = text if len(text) <= length else text[: length - 3] + "..."
+    return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -1,0 +1,1 @@
+"""Exact values, series and linear algebra. This package alone imports python-flint."""

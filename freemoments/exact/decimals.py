@@ -1,0 +1,108 @@
+"""Exact decimal input, and correctly rounded decimal output."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from fractions import Fraction
+
+from flint import fmpq, fmpz
+
+from freemoments import limits
+from freemoments.errors import DomainError, excerpt
+from freemoments.exact.integers import integer_text, parse_integer
+from freemoments.exact.polynomials import terms
+from freemoments.exact.scalar import Scalar, from_native
+from freemoments.exact.vectors import total
+
+__all__ = ["DECIMAL", "decimal_parts", "decimal_text", "parse_decimal", "power_sums"]
+
+#: An unsigned decimal, with an optional exponent.
+DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_PARTS = re.compile(r"([-+]?)([0-9]*)\.?([0-9]*)(?:[eE]\+?(-?[0-9]+))?")
+
+
+def decimal_parts(text: str) -> tuple[int, int]:
+    """Return the integer ``m`` and the exponent ``e`` of a decimal ``m * 10**e``, as written."""
+    match = _PARTS.fullmatch(text)
+    assert match is not None
+    sign, whole, fraction, exponent = match.groups("0")
+    limits.check("digits", len(text), "the length of a number")
+    shift = parse_integer(exponent)
+    limits.check("exponent", abs(shift), "a decimal's exponent")
+    return parse_integer(sign.strip("+") + whole + fraction), shift - len(fraction)
+
+
+def parse_decimal(text: str) -> Scalar:
+    """Read text that matches :data:`DECIMAL`, after an optional sign.
+
+    >>> parse_decimal("-2.5e-3")
+    -1/400
+    """
+    digits, shift = decimal_parts(text)
+    return from_native(None, fmpq(digits) * fmpq(10) ** shift)
+
+
+def _floor(value: Scalar) -> int:
+    if value.is_rational:
+        return int(value._top.floor())
+    guard = 16
+    while True:  # an irrational value is no integer, so its bounds come to share a floor
+        low = high = fmpq()
+        for is_negative, digits, roots in terms(value):
+            square = fmpq(digits) ** 2 * 4**guard
+            for radicand, _ in roots:
+                square *= Scalar(radicand)._top
+            below = square.floor().isqrt()
+            low, high = (low - below - 1, high - below) if is_negative else (low + below, high + below + 1)
+        if (floor := (low / 2**guard).floor()) == (high / 2**guard).floor():
+            return int(floor)
+        guard *= 2
+
+
+def decimal_text(value: Scalar, digits: int) -> str:
+    """Round a number to ``digits`` significant digits, with ties away from zero.
+
+    >>> decimal_text(Scalar("sqrt(2)/1000"), 5), decimal_text(Scalar("-2/3 * 10^30"), 3)
+    ('0.0014142', '-6.67e+29')
+    """
+    sign = value.sign()
+    if sign is None:
+        raise DomainError(f"{excerpt(value)} has parameters, so it has no decimal form")
+    if not sign:
+        return "0"
+    size, shift, ten = value * sign, 0, fmpq(10)
+    while not (whole := _floor(size * from_native(None, ten**shift))):
+        shift = 2 * shift + 8
+    exponent = len(integer_text(whole)) - 1 - shift
+    scaled = size * from_native(None, ten ** (digits - 1 - exponent))
+    text = integer_text(_floor(scaled + Fraction(1, 2)))
+    exponent, text = exponent + len(text) - digits, text[:digits]
+    if -6 <= exponent < 0:
+        text = "0." + "0" * (-exponent - 1) + text
+    elif 0 <= exponent < digits:
+        text = f"{text[: exponent + 1]}.{text[exponent + 1 :]}".rstrip(".")
+    else:
+        text = f"{text[0]}.{text[1:]}".rstrip(".") + f"e{exponent:+d}"
+    return "-" * (sign < 0) + text
+
+
+def power_sums(numbers: Iterable[Scalar], order: int) -> list[Scalar]:
+    """Return the sums of the powers 1 to ``order`` of many rational numbers."""
+    by_denominator: dict[int, list[fmpz]] = {}
+    for number in numbers:
+        by_denominator.setdefault(int(number._top.q), []).append(number._top.p)
+    common = fmpz(1)
+    for denominator in by_denominator:
+        common = common.lcm(denominator)
+        size = int(common.bit_length()) * order * 3 // 10
+        limits.check("digits", size, "the number of digits in a moment's denominator")
+    sums: list[list[Scalar]] = [[] for _ in range(order)]
+    for denominator, numerators in by_denominator.items():
+        current, scale = numerators, fmpz(1)
+        for index in range(order):
+            if index:
+                current = [a * b for a, b in zip(current, numerators, strict=True)]
+            scale *= denominator
+            sums[index].append(from_native(None, fmpq(sum(current, fmpz()), scale)))
+    return list(map(total, sums))

@@ -1,0 +1,172 @@
+"""Looking inside a scalar: its terms, its factors, and its expansion in one parameter."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from fractions import Fraction
+from typing import NamedTuple
+
+from flint import fmpq
+
+from freemoments.errors import DomainError, excerpt
+from freemoments.exact.ring import Native
+from freemoments.exact.scalar import ONE, ZERO, Scalar, from_native
+from freemoments.exact.vectors import dot
+
+__all__ = [
+    "Power",
+    "Term",
+    "at_infinity",
+    "collect",
+    "factors",
+    "limit_at_infinity",
+    "monomial_content",
+    "split_fraction",
+    "terms",
+]
+
+#: A parameter's name, or the value under a root, with *twice* its exponent.
+Power = tuple[str | Scalar, int]
+
+
+class Term(NamedTuple):
+    """One term of a polynomial. ``digits`` is its coefficient's size, as ``"3"`` or ``"3/4"``."""
+
+    is_negative: bool
+    digits: str
+    powers: tuple[Power, ...]
+
+
+class _Powers(dict[str, Power]):
+    """Translates FLINT's ``x3^2`` on first use."""
+
+    def __init__(self, value: Scalar) -> None:
+        assert value._ring is not None
+        self.ring = value._ring
+
+    def __missing__(self, key: str) -> Power:
+        place, _, exponent = key[1:].partition("^")
+        generator = self.ring.generators[int(place)]
+        if isinstance(generator, str):
+            self[key] = generator, int(exponent or 1) * (1 if generator in self.ring.halved else 2)
+        else:
+            self[key] = from_native(self.ring, self.ring.radicand(generator)), 1
+        return self[key]
+
+
+def terms(polynomial: Scalar) -> list[Term]:
+    """List a polynomial's terms, in decreasing lexicographic order of exponents."""
+    # FLINT's text is sparse, so reading it is several times faster than its dense exponent tuples.
+    text = str(polynomial._top)
+    if polynomial._ring is None:
+        return [Term(text[0] == "-", text.lstrip("-"), ())]
+    lookup = _Powers(polynomial).__getitem__
+    result = []
+    for sign, body in re.findall(r"(-?) ?([^ +-]+)", text):
+        pieces = body.split("*")
+        digits = "1" if body[0] == "x" else pieces.pop(0)
+        result.append(Term(bool(sign), digits, tuple(map(lookup, pieces))))
+    return result
+
+
+def _content(polynomial: Native) -> Native:
+    content = fmpq()
+    for number in polynomial.coeffs():
+        content = content.gcd(number)
+    return content
+
+
+def split_fraction(value: Scalar) -> tuple[Scalar, Scalar]:
+    """Return a numerator and a denominator: coprime polynomials with integer coefficients.
+
+    >>> split_fraction(Scalar("1/2 + 1/(3*q)"))
+    (2 + 3*q, 6*q)
+    """
+    if value._ring is None:
+        return Scalar(int(value._top.p)), Scalar(int(value._top.q))
+    bottom = value._ring.context.constant(1) if value._bottom is None else value._bottom
+    scale = _content(value._top).gcd(_content(bottom))
+    return from_native(value._ring, value._top / scale), from_native(value._ring, bottom / scale)
+
+
+def monomial_content(polynomial: Scalar) -> tuple[Scalar, Scalar]:
+    """Split a polynomial into a monomial and a primitive rest with positive leading term."""
+    if polynomial._ring is None:
+        return polynomial, ONE
+    content = _content(polynomial._top) * (1 if polynomial._top.leading_coefficient() > 0 else -1)
+    monomial = polynomial._top.term_content() * content
+    return from_native(polynomial._ring, monomial), from_native(
+        polynomial._ring, polynomial._top / monomial
+    )
+
+
+def factors(polynomial: Scalar) -> list[tuple[Scalar, int]]:
+    """Factor a primitive polynomial with positive leading term. Roots are not introduced."""
+    polynomial = polynomial._trimmed()
+    if polynomial._ring is None:
+        return []
+    _, found = polynomial._top.factor()
+    return [(from_native(polynomial._ring, factor), int(times)) for factor, times in found]
+
+
+def collect(polynomial: Scalar, name: str) -> dict[Fraction, Scalar]:
+    """Group a polynomial by the powers of one parameter, in increasing order.
+
+    >>> collect(Scalar("(1 + n) * (q + n)"), "n")
+    {Fraction(0, 1): q, Fraction(1, 1): 1 + q, Fraction(2, 1): 1}
+    """
+    ring = polynomial._ring
+    if ring is None or name not in ring.index:
+        return {Fraction(0): polynomial} if polynomial else {}
+    place = ring.index[name]
+    groups: dict[int, dict[tuple[int, ...], Native]] = defaultdict(dict)
+    for exponents, number in polynomial._top.terms():
+        groups[int(exponents[place])][(*exponents[:place], 0, *exponents[place + 1 :])] = number
+    unit = 2 if name in ring.halved else 1
+    return {
+        Fraction(exponent, unit): from_native(ring, ring.context.from_dict(groups[exponent]))
+        for exponent in sorted(groups)
+    }
+
+
+def at_infinity(value: Scalar, name: str, down_to: Fraction | int = 0) -> dict[Fraction, Scalar]:
+    """Expand in decreasing powers of a large parameter, as far as the power ``down_to``.
+
+    >>> at_infinity(Scalar("n^2 / (n + 2)"), "n", -1)
+    {Fraction(1, 1): 1, Fraction(0, 1): -2, Fraction(-1, 1): 4}
+    """
+    if not value:
+        return {}
+    ring = value._ring
+    if ring is None:
+        return {Fraction(0): value} if down_to <= 0 else {}
+    if any(name in root.parameters for root, _ in _roots(value)):
+        raise DomainError(f"cannot expand {excerpt(value)}: {name} is in a sum under a root")
+    top = collect(from_native(ring, value._top), name)
+    bottom = collect(ONE if value._bottom is None else from_native(ring, value._bottom), name)
+    lead = max(bottom)
+    result: dict[Fraction, Scalar] = {}
+    power = max(top) - lead
+    while power >= down_to:
+        known = dot(result.values(), (bottom.get(power + lead - p, ZERO) for p in result))
+        if coefficient := (top.get(power + lead, ZERO) - known) / bottom[lead]:
+            result[power] = coefficient
+        power -= Fraction(1, 2)
+    return result
+
+
+def _roots(value: Scalar) -> list[Power]:
+    value = value._trimmed()
+    assert value._ring is not None
+    return [_Powers(value)[f"x{place}"] for place in range(len(value._ring.roots))]
+
+
+def limit_at_infinity(value: Scalar, name: str) -> Scalar:
+    """Return the exact limit as one parameter grows, the others staying generic."""
+    if value._ring is None or name not in value._ring.index:
+        return value
+    expansion = at_infinity(value, name)
+    if any(expansion):
+        raise DomainError(f"{excerpt(value)} has no limit as {name} grows")
+    return expansion.get(Fraction(0), ZERO)

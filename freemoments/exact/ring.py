@@ -1,0 +1,121 @@
+"""Polynomial rings whose generators are named parameters and square roots.
+
+A parameter that occurs under a root is *halved*: its generator stands for the root, and the
+parameter itself is the generator's square. Any other root has a generator of its own, with the
+relation ``generator**2 = radicand``. Radicands are distinct primes or irreducible polynomials, so
+their roots are independent and a reduced polynomial is zero only if it has no terms.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from typing import Any, TypeAlias
+
+from flint import fmpq_mpoly_ctx
+
+from freemoments import limits
+
+__all__ = ["Native", "Radicand", "Ring", "name_order", "ring_of", "union"]
+
+#: One of python-flint's own values. These are mutable, and never leave this package.
+Native: TypeAlias = Any
+#: An integer polynomial as plain data: sorted pairs of (name, exponent) tuples and a coefficient.
+Radicand: TypeAlias = tuple[tuple[tuple[tuple[str, int], ...], int], ...]
+
+
+@lru_cache(maxsize=4096)
+def name_order(name: str) -> tuple[tuple[int, str], ...]:
+    """Sort names as people do, with ``mu_2`` before ``mu_10``."""
+    parts = re.split(r"(\d+)", name)
+    return (*((len(part) * part.isdigit(), part.lower()) for part in parts), (-1, name))
+
+
+class Ring:
+    """The generators are ``roots`` and then ``names``, in lexicographic order of precedence."""
+
+    def __init__(
+        self, names: tuple[str, ...], halved: frozenset[str], roots: tuple[Radicand, ...]
+    ) -> None:
+        self.names, self.halved, self.roots = names, halved, roots
+        self.generators: tuple[Radicand | str, ...] = (*roots, *names)
+        self.index = {generator: place for place, generator in enumerate(self.generators)}
+        self.context: Native = fmpq_mpoly_ctx.get(("x", len(self.generators)), "lex")
+
+    def radicand(self, root: Radicand) -> Native:
+        """Return the polynomial under one of the ring's roots."""
+        terms = {}
+        for powers, coefficient in root:
+            exponents = [0] * len(self.generators)
+            for name, exponent in powers:
+                exponents[self.index[name]] = exponent * (2 if name in self.halved else 1)
+            terms[tuple(exponents)] = coefficient
+        return self.context.from_dict(terms)
+
+    @cached_property
+    def _relations(self) -> list[Native]:
+        return [self.context.gen(i) ** 2 - self.radicand(root) for i, root in enumerate(self.roots)]
+
+    def reduce(self, polynomial: Native) -> Native:
+        """Replace each squared root by its radicand."""
+        for relation in self._relations:
+            polynomial %= relation
+        return polynomial
+
+    def move(self, polynomial: Native, target: Ring) -> Native:
+        """Rewrite a polynomial in a ring that has every generator which it uses."""
+        if self is target:
+            return polynomial
+        if finer := target.halved.intersection(self.names) - self.halved:
+            polynomial = polynomial.inflate([1 + (item in finer) for item in self.generators])
+        if coarser := self.halved.intersection(target.names) - target.halved:
+            polynomial = polynomial.deflate([1 + (item in coarser) for item in self.generators])
+        if self.generators == target.generators:
+            return polynomial
+        mapping = {i: target.index[item] for item, i in self.index.items() if item in target.index}
+        if self.context is target.context:  # project_to_context would ignore the mapping
+            zero, generators = target.context.constant(0), target.context.gens()
+            images = (generators[mapping[i]] if i in mapping else zero for i in self.index.values())
+            return polynomial.compose(*images)
+        return polynomial.project_to_context(target.context, mapping)
+
+    def smallest_for(self, polynomials: Iterable[Native]) -> Ring:
+        """Return the smallest ring that holds all of ``polynomials``."""
+        used: set[int] = set()
+        odd: set[int] = set()
+        for polynomial in polynomials:
+            used.update(i for i, degree in enumerate(polynomial.degrees()) if degree > 0)
+            if self.halved:
+                strides, shifts = polynomial.deflation_index()
+                odd.update(i for i in used if strides[i] % 2 or shifts[i] % 2)
+        return ring_of(
+            (name for name in self.names if self.index[name] in used),
+            (name for name in self.halved if self.index[name] in odd),
+            (root for root in self.roots if self.index[root] in used),
+        )
+
+
+_interned = lru_cache(maxsize=4096)(Ring)
+
+
+def ring_of(
+    names: Iterable[str], halved: Iterable[str] = (), roots: Iterable[Radicand] = ()
+) -> Ring:
+    """Return the ring on the given parameters and roots, and on the roots' own parameters."""
+    radicands = tuple(sorted(set(roots)))
+    inside = (name for root in radicands for powers, _ in root for name, _ in powers)
+    ordered = tuple(sorted({*names, *inside}, key=name_order))
+    limits.check("symbols", len(ordered), "the number of parameters in one value")
+    limits.check("symbols", len(radicands), "the number of distinct square roots in one value", 12)
+    return _interned(ordered, frozenset(halved), radicands)
+
+
+@lru_cache(maxsize=4096)
+def union(*rings: Ring) -> Ring:
+    """Return the smallest ring that contains all of ``rings``, merging parameters by name."""
+    return ring_of(
+        (name for ring in rings for name in ring.names),
+        (name for ring in rings for name in ring.halved),
+        (root for ring in rings for root in ring.roots),
+    )

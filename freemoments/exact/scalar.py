@@ -1,0 +1,359 @@
+"""The one exact value type."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from numbers import Rational, Real
+from typing import TYPE_CHECKING, Any, TypeAlias, Union
+
+from flint import fmpq
+
+from freemoments import limits
+from freemoments.errors import DomainError, InputError, UnsupportedError, excerpt
+from freemoments.exact.ring import Native, Ring, ring_of, union
+
+if TYPE_CHECKING:
+    import sympy
+
+__all__ = ["ONE", "ZERO", "Scalar", "Value", "from_native", "symbol"]
+
+#: Whatever converts exactly to a :class:`Scalar`.
+Value: TypeAlias = Union["Scalar", int, Fraction, Decimal, str, "sympy.Expr"]
+
+
+class Scalar:
+    """An immutable rational function of named parameters and square roots, in lowest terms.
+
+    The form is canonical, so ``==`` and ``hash`` mean mathematical equality. Parameters under a
+    root are taken to be positive.
+
+    Examples
+    --------
+    >>> value = Scalar("(1 - alpha) / (1 + sqrt(alpha))")
+    >>> value
+    1 - sqrt(alpha)
+    >>> value.subs(alpha="9/4")
+    -1/2
+    """
+
+    # A rational number has no ring. Otherwise the denominator is None for 1, or else monic and
+    # free of the ring's `roots`.
+    __slots__ = ("_bottom", "_ring", "_top")
+    _ring: Ring | None
+    _top: Native
+    _bottom: Native
+
+    def __new__(cls, value: Value = 0) -> Scalar:
+        converted = _convert(value)
+        if converted is None:
+            raise InputError(
+                f"a {type(value).__name__} is not an exact value; "
+                "give an int, a Fraction, text or a SymPy expression"
+            )
+        return converted
+
+    def _in(self, ring: Ring) -> tuple[Native, Native]:
+        if self._ring is ring:
+            return self._top, self._bottom
+        if self._ring is None:
+            return ring.context.constant(self._top), None
+        bottom = None if self._bottom is None else self._ring.move(self._bottom, ring)
+        return self._ring.move(self._top, ring), bottom
+
+    def _trimmed(self) -> Scalar:
+        if self._ring is None:
+            return self
+        ring = self._ring.smallest_for(p for p in (self._top, self._bottom) if p is not None)
+        return _raw(ring, *self._in(ring))
+
+    def __add__(self, other: Value) -> Scalar:
+        if type(other) is not Scalar and (other := _convert(other)) is None:
+            return NotImplemented
+        if other._ring is None:
+            shift = other._top if self._bottom is None else other._top * self._bottom
+            return _raw(self._ring, self._top + shift, self._bottom)
+        if self._ring is None:
+            return other + self
+        ring = self._ring if self._ring is other._ring else union(self._ring, other._ring)
+        (a, b), (c, d) = self._in(ring), other._in(ring)
+        if b is None:
+            return _coprime(ring, a + c if d is None else a * d + c, d)
+        if d is None:
+            return _coprime(ring, a + c * b, b)
+        common = b.gcd(d)
+        top = a * (d / common) + c * (b / common)
+        cancelled = top.gcd(common)
+        return _coprime(ring, top / cancelled, (b / common) * (d / cancelled))
+
+    __radd__ = __add__
+
+    def __neg__(self) -> Scalar:
+        return _raw(self._ring, -self._top, self._bottom)
+
+    def __sub__(self, other: Value) -> Scalar:
+        operand = _convert(other)
+        return NotImplemented if operand is None else self + -operand
+
+    def __rsub__(self, other: Value) -> Scalar:
+        return (-self).__add__(other)
+
+    def __mul__(self, other: Value) -> Scalar:
+        if type(other) is not Scalar and (other := _convert(other)) is None:
+            return NotImplemented
+        if other._ring is None:
+            return _raw(self._ring, self._top * other._top, self._bottom) if other._top else ZERO
+        if self._ring is None:
+            return other * self
+        ring = self._ring if self._ring is other._ring else union(self._ring, other._ring)
+        (a, b), (c, d) = self._in(ring), other._in(ring)
+        if d is not None and not (common := a.gcd(d)).is_one():
+            a, d = a / common, d / common
+        if b is not None and not (common := c.gcd(b)).is_one():
+            c, b = c / common, b / common
+        bottom = d if b is None else b if d is None else b * d
+        return (from_native if ring.roots else _coprime)(ring, a * c, bottom)
+
+    __rmul__ = __mul__
+
+    def _reciprocal(self) -> Scalar:
+        if not self:
+            raise DomainError("division by zero")
+        ring = self._ring
+        if ring is None:
+            return _raw(None, 1 / self._top, None)
+        top = ring.context.constant(1) if self._bottom is None else self._bottom
+        bottom = self._top
+        for place in range(len(ring.roots)):
+            if bottom.degrees()[place] > 0:
+                conjugate = 2 * bottom.subs({place: 0}) - bottom
+                top, bottom = ring.reduce(top * conjugate), ring.reduce(bottom * conjugate)
+        return (from_native if ring.roots else _coprime)(ring, top, bottom)
+
+    def __truediv__(self, other: Value) -> Scalar:
+        operand = _convert(other)
+        return NotImplemented if operand is None else self * operand._reciprocal()
+
+    def __rtruediv__(self, other: Value) -> Scalar:
+        return self._reciprocal().__mul__(other)
+
+    def __pow__(self, exponent: Value) -> Scalar:
+        if type(exponent) is not int:
+            halves = Scalar(exponent) * 2
+            if not halves.is_integer:
+                raise UnsupportedError(
+                    f"an exponent must be a whole number or half of one; got {excerpt(halves / 2)}"
+                )
+            whole, half = divmod(int(halves), 2)
+            return self.sqrt() ** int(halves) if half else self**whole
+        if exponent < 0:
+            return self._reciprocal() ** -exponent
+        if exponent < 2:
+            return self if exponent else ONE
+        from freemoments.exact.sizes import check_power
+
+        check_power(self, exponent)
+        if self._ring is None:
+            return _raw(None, self._top**exponent, None)
+        if self._ring.roots:
+            root = self ** (exponent // 2)
+            return root * root * self if exponent % 2 else root * root
+        bottom = None if self._bottom is None else self._bottom**exponent
+        return _raw(self._ring, self._top**exponent, bottom)
+
+    def sqrt(self) -> Scalar:
+        """Return the positive square root.
+
+        >>> Scalar("8 * alpha^3").sqrt()
+        2*sqrt(2)*alpha**(3/2)
+        """
+        from freemoments.exact.radicals import square_root
+
+        return square_root(self)
+
+    def __bool__(self) -> bool:
+        return self._ring is not None or bool(self._top)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Scalar | Rational):
+            return NotImplemented
+        operand = Scalar(other)
+        if self._ring is None or operand._ring is None:
+            return self._ring is operand._ring and bool(self._top == operand._top)
+        ring = union(self._ring, operand._ring)
+        return self._in(ring) == operand._in(ring)
+
+    def __hash__(self) -> int:
+        if self._ring is None:
+            return hash(self.to_fraction())
+        return hash((self.parameters, len(self._top), str(self._top.leading_coefficient())))
+
+    def sign(self) -> int | None:
+        """Return -1, 0 or 1, exactly, or ``None`` if the value has parameters.
+
+        >>> Scalar("sqrt(2) + sqrt(3) - sqrt(10)").sign()
+        -1
+        """
+        if self._ring is None:
+            return int(self._top > 0) - int(self._top < 0)
+        from freemoments.exact.radicals import sign_with_roots
+
+        return None if self.parameters else sign_with_roots(self)
+
+    def _compare(self, other: Value) -> int:
+        sign = (self - Scalar(other)).sign()
+        if sign is None:
+            raise UnsupportedError(f"cannot order {excerpt(self)} and {excerpt(other)}")
+        return sign
+
+    def __lt__(self, other: Value) -> bool:
+        return self._compare(other) < 0
+
+    def __le__(self, other: Value) -> bool:
+        return self._compare(other) <= 0
+
+    def __gt__(self, other: Value) -> bool:
+        return self._compare(other) > 0
+
+    def __ge__(self, other: Value) -> bool:
+        return self._compare(other) >= 0
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The names on which the value depends, sorted."""
+        if self._ring is None:
+            return ()
+        return self._ring.smallest_for(p for p in (self._top, self._bottom) if p is not None).names
+
+    @property
+    def is_rational(self) -> bool:
+        """Whether the value is a rational number."""
+        return self._ring is None
+
+    @property
+    def is_polynomial(self) -> bool:
+        """Whether no parameter stands in a denominator."""
+        return self._bottom is None
+
+    @property
+    def is_integer(self) -> bool:
+        """Whether the value is a whole number."""
+        return self._ring is None and bool(self._top.q == 1)
+
+    def to_fraction(self) -> Fraction:
+        """Return a rational number as a ``Fraction``."""
+        if self._ring is not None:
+            raise DomainError(f"{excerpt(self)} is not a rational number")
+        return Fraction(int(self._top.p), int(self._top.q))
+
+    def __int__(self) -> int:
+        if not self.is_integer:
+            raise DomainError(f"{excerpt(self)} is not a whole number")
+        return int(self._top.p)
+
+    def subs(self, values: Mapping[Any, Value] | None = None, /, **named: Value) -> Scalar:
+        """Replace parameters, all at once. A name that the value lacks is an error."""
+        from freemoments.exact.substitution import substitute
+        from freemoments.syntax.settings import replacements
+
+        return substitute(self, replacements({**(values or {}), **named}, self.parameters))
+
+    def to_sympy(self, symbols: Iterable[sympy.Symbol] = ()) -> sympy.Expr:
+        """Convert to SymPy, using the caller's own ``symbols`` where their names match."""
+        from freemoments.syntax.bridge import to_sympy
+
+        return to_sympy(self, symbols)
+
+    def _sympy_(self) -> sympy.Expr:
+        return self.to_sympy()
+
+    def to_latex(self) -> str:
+        """Write the value as LaTeX mathematics, on one line."""
+        from freemoments.syntax.latex import latex
+
+        return latex(self)
+
+    def _repr_latex_(self) -> str:
+        return f"${self.to_latex()}$"
+
+    def __repr__(self) -> str:
+        if self._ring is None:
+            return str(self._top)
+        from freemoments.syntax.plain import python_text
+
+        return python_text(self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from freemoments.exact.storage import from_data, to_data
+
+        return from_data, (to_data(self),)
+
+
+def _raw(ring: Ring | None, top: Native, bottom: Native) -> Scalar:
+    value = object.__new__(Scalar)
+    value._ring, value._top, value._bottom = ring, top, bottom
+    return value
+
+
+def _coprime(ring: Ring, top: Native, bottom: Native) -> Scalar:
+    if top.is_zero():
+        return ZERO
+    if bottom is not None:
+        if (leading := bottom.leading_coefficient()) != 1:
+            top, bottom = top / leading, bottom / leading
+        if not bottom.is_one():
+            return _raw(ring, top, bottom)
+    if top.is_constant():
+        return _raw(None, top.leading_coefficient(), None)
+    return _raw(ring, top, None)
+
+
+def from_native(ring: Ring | None, top: Native, bottom: Native = None) -> Scalar:
+    """Wrap an ``fmpq``, or normalise a quotient in ``ring`` whose denominator has no roots."""
+    if ring is None:
+        return _raw(None, top, None)
+    if ring.roots:
+        top = ring.reduce(top)
+    if bottom is not None and not (common := top.gcd(bottom)).is_one():
+        top, bottom = top / common, bottom / common
+    return _coprime(ring, top, bottom)
+
+
+def symbol(name: str) -> Scalar:
+    """Return the parameter with a canonical name, such as ``mu_Y_4``."""
+    ring = ring_of([name])
+    return _raw(ring, ring.context.gen(0), None)
+
+
+def _convert(value: object) -> Scalar | None:
+    if type(value) is int:
+        return _raw(None, fmpq(value), None)
+    if isinstance(value, Scalar):
+        return value
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, Rational):
+        return _raw(None, fmpq(int(value.numerator), int(value.denominator)), None)
+    if isinstance(value, Real):
+        raise InputError(
+            f'the float {value} is not exact; give it as text, such as "{value}" or "1/10", '
+            "or as a Fraction"
+        )
+    if isinstance(value, Decimal) and value.is_finite():
+        limits.check("exponent", abs(value.adjusted()), "a decimal's exponent")
+        return _convert(Fraction(value))
+    if isinstance(value, str):
+        from freemoments.syntax.values import parse_value
+
+        return parse_value(value)
+    if "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Basic):
+        from freemoments.syntax.bridge import from_sympy
+
+        return from_sympy(value)
+    return None
+
+
+ZERO = Scalar(0)
+ONE = Scalar(1)

@@ -1,0 +1,53 @@
+"""Scalars as plain data, for pickles and checkpoints.
+
+A rational number is the string ``"p/q"``. Anything else is a dictionary of ``names``, ``halved``
+and ``roots`` (see :mod:`freemoments.exact.ring`), and the ``top`` and ``bottom`` polynomials as
+lists of ``[exponents, "p/q"]``.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from flint import fmpq
+
+from freemoments.exact.ring import Native, ring_of
+from freemoments.exact.scalar import Scalar, from_native
+
+__all__ = ["from_data", "to_data"]
+
+
+def _terms(polynomial: Native) -> list[list[Any]] | None:
+    if polynomial is None:
+        return None
+    return [[list(map(int, exponents)), str(number)] for exponents, number in polynomial.terms()]
+
+
+def to_data(value: Scalar) -> Any:
+    """Return data that JSON can hold."""
+    value = value._trimmed()
+    if value._ring is None:
+        return str(value._top)
+    return {
+        "names": list(value._ring.names),
+        "halved": sorted(value._ring.halved),
+        "roots": value._ring.roots,
+        "top": _terms(value._top),
+        "bottom": _terms(value._bottom),
+    }
+
+
+def from_data(data: Any) -> Scalar:
+    """Invert :func:`to_data`."""
+    if isinstance(data, str):
+        return from_native(None, fmpq(data))
+    roots = (
+        tuple((tuple((name, exponent) for name, exponent in powers), c) for powers, c in root)
+        for root in data["roots"]
+    )
+    ring = ring_of(data["names"], data["halved"], roots)
+    top, bottom = (
+        terms and ring.context.from_dict({tuple(powers): fmpq(c) for powers, c in terms})
+        for terms in (data["top"], data["bottom"])
+    )
+    return from_native(ring, top, bottom)

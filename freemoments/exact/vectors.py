@@ -1,0 +1,97 @@
+"""Sums and dot products of many scalars, on FLINT's own types."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from flint import fmpq
+
+from freemoments import limits
+from freemoments.exact.ring import Native, Ring, name_order, union
+from freemoments.exact.scalar import ONE, ZERO, Scalar, _raw, from_native
+
+__all__ = ["aligned", "common_denominator", "common_ring", "dot", "parameters_of", "powers", "total"]
+
+
+def common_ring(values: Iterable[Scalar]) -> Ring | None:
+    """Return a ring that holds all the values, or ``None`` if they are rational numbers."""
+    rings = {value._ring for value in values if value._ring is not None}
+    return union(*sorted(rings, key=id)) if rings else None
+
+
+def aligned(values: Iterable[Scalar]) -> list[Scalar]:
+    """Return the same values, stored so that arithmetic among them needs no conversion."""
+    items = list(values)
+    ring = common_ring(items)
+    if ring is None:
+        return items
+    return [item if item._ring is None else _raw(ring, *item._in(ring)) for item in items]
+
+
+def parameters_of(values: Iterable[Scalar]) -> tuple[str, ...]:
+    """Return the names on which any of the values depends, sorted."""
+    return tuple(sorted({name for value in values for name in value.parameters}, key=name_order))
+
+
+def powers(base: Scalar, highest: int) -> list[Scalar]:
+    """Return ``base`` to the powers 0 to ``highest``."""
+    result = [ONE, base**highest] if highest else [ONE]  # the last power meets the limits first
+    for _ in range(highest - 1):
+        result.insert(-1, result[-2] * base)
+    return result
+
+
+def _pairwise_sum(items: list[Native]) -> Native:
+    while len(items) > 1:
+        odd = items[-1:] if len(items) % 2 else []
+        items = [a + b for a, b in zip(items[::2], items[1::2], strict=False)] + odd
+    return items[0]
+
+
+def total(values: Iterable[Scalar]) -> Scalar:
+    """Add many values, in time close to linear in their total size."""
+    items = list(values)
+    result: Scalar = _pairwise_sum(items) if items else ZERO
+    return result
+
+
+def dot(left: Iterable[Scalar], right: Iterable[Scalar]) -> Scalar:
+    """Return the sum of the products of corresponding values, stopping at the shorter input.
+
+    >>> dot([Scalar(2), Scalar("q")], [Scalar("1/2"), Scalar("q")])
+    1 + q**2
+    """
+    number = fmpq()
+    ring: Ring | None = None
+    polynomials: list[Native] = []
+    others: list[Scalar] = []
+    for a, b in zip(left, right, strict=False):
+        first, second = a._ring, b._ring
+        if first is None and second is None:
+            number += a._top * b._top
+            continue
+        if (first is None and not a._top) or (second is None and not b._top):
+            continue
+        ring = ring or first or second
+        if first in (None, ring) and second in (None, ring) and a._bottom is b._bottom is None:
+            polynomials.append(a._top * b._top)
+        else:
+            others.append(a * b)
+    if not polynomials:
+        result = _raw(None, number, None)
+    else:
+        summed = _pairwise_sum(polynomials)
+        if len(summed) > 1000:
+            limits.check("terms", len(summed), "the number of terms in one value")
+        result = from_native(ring, summed + number if number else summed)
+    return total([result, *others]) if others else result
+
+
+def common_denominator(values: Sequence[Scalar]) -> Scalar:
+    """Return the least common multiple of the values' polynomial denominators."""
+    result = ONE
+    for value in values:
+        if value._bottom is not None:
+            missing = from_native(value._ring, value._bottom) / result
+            result *= from_native(missing._ring, missing._top)
+    return result

@@ -1,0 +1,68 @@
+"""Reading users' files within the size limit, and replacing files atomically."""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from freemoments import limits
+from freemoments.errors import InputError, excerpt
+
+__all__ = ["locate", "read_text", "replacing"]
+
+
+def read_text(path: Path, ceiling: int | None = None) -> str:
+    """Read a UTF-8 file. Other bytes become U+FFFD, which no number or formula accepts."""
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            text = file.read(limits.limit("file_size", ceiling) + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {excerpt(path, 200)}: {error.strerror}") from None
+    limits.check("file_size", len(text), f"the length read from {path.name}", ceiling)
+    if "\0" in text:
+        raise InputError(f"{excerpt(path, 200)} is not UTF-8 text; save it as plain UTF-8")
+    return text
+
+
+def locate(name: str, folders: Sequence[Path]) -> Path:
+    """Find a regular file that untrusted text names, without leaving ``folders``."""
+    roots = [folder.resolve() for folder in folders]
+    candidates = [Path(os.path.realpath(root / name)) for root in roots]
+    inside = [path for path in candidates if any(map(path.is_relative_to, roots))]
+    if not inside:
+        raise InputError(
+            f"{excerpt(name)} lies outside the paper's folder and the working directory; "
+            "move it there, or run from a folder that holds both"
+        )
+    for path in inside:
+        if os.path.isfile(path):
+            return path
+    raise InputError(f"there is no file {excerpt(name)}")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """Open a file that takes the place of ``path`` only once it is complete."""
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe is written, never replaced
+            with path.open("wb") as stream:
+                yield stream
+            return
+        target = Path(os.path.realpath(path))
+        draft = target.with_name(f".{os.urandom(8).hex()}.part")
+        try:
+            with draft.open("xb") as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            os.replace(draft, target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot write {excerpt(path, 200)}: {error.strerror}") from None

@@ -1,0 +1,1 @@
+"""Rooted multigraphs: canonical form, enumeration, formulas and values."""

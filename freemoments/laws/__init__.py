@@ -1,0 +1,1 @@
+"""Laws, their transforms and convolutions, and polynomials in free variables."""

@@ -1,0 +1,215 @@
+"""The language of laws: polynomials in calls from the catalogue, and in names given by ``--let``."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from difflib import get_close_matches
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from freemoments import limits
+from freemoments.errors import InputError, excerpt, suggestion
+from freemoments.exact.scalar import ONE, Scalar
+from freemoments.files import locate
+from freemoments.laws import catalogue, variables
+from freemoments.laws.law import Law
+from freemoments.laws.polynomials import combine
+from freemoments.laws.spectrum import spectrum
+from freemoments.laws.spelling import spell_laws
+from freemoments.syntax.evaluator import Evaluator, located
+from freemoments.syntax.names import GREEK
+from freemoments.syntax.parser import parse_text
+from freemoments.syntax.settings import Assignments, Settings, named_items
+from freemoments.syntax.tree import Node
+
+__all__ = ["LawLike", "LawReader", "files_confined_to", "parse_law"]
+
+#: A law, or its text.
+LawLike: TypeAlias = Law | str | Callable[[], Law]
+
+_BY_VALUES: dict[str, Callable[..., Law]] = {
+    **{name: getattr(catalogue, name) for name in catalogue.__all__ if name.islower()},
+    "from_moments": variables.from_moments,
+    "from_cumulants": variables.from_cumulants,
+    "from_classical_cumulants": partial(variables.from_cumulants, kind="classical"),
+    "from_boolean_cumulants": partial(variables.from_cumulants, kind="boolean"),
+    "from_monotone_cumulants": partial(variables.from_cumulants, kind="monotone"),
+}
+_OF_A_LAW = {"free_power": variables.free_power, "compress": variables.compress}
+_GENERIC = {
+    "generic_moments": variables.generic_moments,
+    "generic_cumulants": variables.generic_cumulants,
+}
+_LAWS = frozenset({*_BY_VALUES, *_OF_A_LAW, *_GENERIC, "atoms", "spectrum"})
+_OTHER_NAMES = {
+    "wishart": "it is ambiguous; use centered_wishart(alpha), marchenko_pastur(q), "
+    "free_poisson(rate, jump) or inverse_wishart(p)",
+    **dict.fromkeys(["goe", "gue", "wigner"], "use semicircle(v)"),
+    "normal": "use gaussian(v)",
+    "generic": "use generic_moments() or generic_cumulants()",
+}
+
+_folders: ContextVar[Sequence[Path] | None] = ContextVar("folders", default=None)
+
+
+@contextmanager
+def files_confined_to(folders: Sequence[Path]) -> Iterator[None]:
+    """Within the block, ``spectrum`` in a law's text finds files in these folders only."""
+    token = _folders.set(folders)
+    try:
+        yield
+    finally:
+        _folders.reset(token)
+
+
+def _unknown_law(word: str, position: int | None = None) -> InputError:
+    advice = f": {_OTHER_NAMES[word.lower()]}" if word.lower() in _OTHER_NAMES else ""
+    advice = advice or suggestion(word.lower(), _LAWS)
+    advice = advice or f"; name it with --let, or use one of {', '.join(sorted(_LAWS))}"
+    return InputError(f"unknown law {excerpt(word)}{advice}", position)
+
+
+class LawReader(Evaluator):
+    """Reads the laws of one problem, which share their ``let`` names and their settings."""
+
+    def __init__(self, let: Assignments = None, values: Assignments = None) -> None:
+        super().__init__()
+        self.settings = Settings(values)
+        self._let = named_items(let, "--let")
+        self._variables: dict[str, Law] = {}
+        self._pending: list[str] = []
+        self._rebuilt: dict[Law, Law] = {}
+        self._read: list[Law] = []
+        self._argument_depth = 0
+        for name in self._let:
+            if name in _LAWS or name in self.settings.given:
+                raise InputError(f"--let cannot use the name {name}: it is taken; choose another")
+        for name in self._let:
+            self.lookup(name)
+
+    def read(self, source: LawLike) -> Law:
+        """Return the law that an argument stands for."""
+        source = source() if callable(source) else source
+        if isinstance(source, Law):
+            self.settings.see(source.parameters)
+            is_set = bool(self.settings.given)
+            law = source.with_settings(self.settings, self._rebuilt) if is_set else source
+        elif isinstance(source, str):
+            with located(source):
+                law = self._law(parse_text(source, _LAWS))
+        else:
+            raise InputError(f'a law is needed, such as "semicircle(1)"; got {excerpt(source)}')
+        self._read.append(law)
+        return law
+
+    def refuse_unknown_settings(self) -> None:
+        """Refuse, before any work, a name that was set but that no law can ever ask for."""
+        generic = [n for n in self.settings.given if any(x.has_symbol(n) for x in self._read)]
+        self.settings.refuse_unused(expected=generic)
+
+    def spell(self, sources: Iterable[LawLike]) -> tuple[list[str], list[str]]:
+        """Return the arguments as text, and the words of a command that define their names."""
+        given = [s() if callable(s) else s for s in (*sources, *self._let.values())]
+        laws = [source for source in given if isinstance(source, Law)]
+        spelt, words = spell_laws(laws, {*self._let, *self.settings.seen})
+        texts = [spelt.pop(0) if isinstance(source, Law) else source for source in given]
+        for name in reversed(self._let):
+            words = ["--let", f"{name}={texts.pop()}", *words]
+        return texts, words + self.settings.arguments()
+
+    def _law(self, node: Node) -> Law:
+        law = self.evaluate(node)
+        if isinstance(law, Law):
+            return law
+        for name in (part for part in node.walk() if part.kind == "name"):
+            raise _unknown_law(name.text, name.position)
+        raise InputError(f"a number is no law; a point mass is atoms({excerpt(law)}: 1)")
+
+    def lookup(self, name: str) -> Any:
+        if name in self._let:
+            if name in self._pending:
+                raise InputError(f"--let defines {name} in terms of itself")
+            if name not in self._variables:
+                self._pending.append(name)
+                limits.check("nesting", len(self._pending), "the depth of --let names", 30)
+                depth, self._argument_depth = self._argument_depth, 0
+                self._variables[name] = self.read(self._let[name])
+                self._argument_depth = depth
+                self._pending.pop()
+            return self._variables[name]
+        if self._argument_depth:
+            return self.settings.value(name)
+        if name in _LAWS:
+            return self.on_call(Node("call", 0, name))
+        if name not in self.settings.given and name not in GREEK:
+            if name.lower() in _OTHER_NAMES or get_close_matches(name[:50].lower(), _LAWS, 1, 0.75):
+                raise _unknown_law(name)
+            if set(name) <= self._let.keys():
+                raise InputError(f"in plain text {name} is one name; write {'*'.join(name)}")
+        return self.settings.value(name)
+
+    def on_product(self, node: Node) -> Any:
+        for name, brackets in pairwise(node.children):
+            inside = brackets.children[0] if brackets.kind == "power" else brackets
+            is_word = name.kind == "name" and len(name.text) > 1 and name.text not in GREEK
+            is_call = is_word and inside.kind == "brackets" and not self._argument_depth
+            if is_call and name.position + len(name.text) == inside.position:
+                if name.text not in self._let:
+                    raise _unknown_law(name.text, name.position)
+        return super().on_product(node)
+
+    def add(self, values: Sequence[Any]) -> Any:
+        if any(isinstance(value, Law) for value in values):
+            return combine((ONE, value) for value in values)
+        return super().add(values)
+
+    def _value(self, node: Node) -> Scalar:
+        self._argument_depth += 1
+        try:
+            return self.scalar(node)
+        finally:
+            self._argument_depth -= 1
+
+    def on_call(self, node: Node) -> Law:
+        name, given = node.text, node.children
+        kinds = [argument.kind for argument in given]
+        if name == "atoms":
+            if set(kinds) != {"pair"}:
+                raise InputError("atoms takes pairs POINT: WEIGHT, as in atoms(0: 1/3, 1: 2/3)")
+            return variables.atoms([(self._value(a.children[0]), self._value(a.children[1])) for a in given])
+        if name == "spectrum":
+            if kinds != ["string"]:
+                raise InputError("""spectrum takes a quoted file name: 'spectrum("values.txt")'""")
+            file, folders = given[0].text, _folders.get()
+            return spectrum(file, found_at=None if folders is None else locate(file, folders))
+        if name in _GENERIC:
+            if kinds not in ([], ["name"], ["string"]):
+                raise InputError(f"{name} takes one label or none, as in {name}(Y)")
+            return _GENERIC[name](*map(self.key, given)).with_settings(self.settings)
+        if name in _OF_A_LAW:
+            if len(given) != 2:
+                raise InputError(f"{name} takes a law and a value, as in {name}(rademacher, t)")
+            return _OF_A_LAW[name](self._law(given[0]), self._value(given[1]))
+        signature = inspect.signature(_BY_VALUES[name])
+        try:
+            signature.bind(*given)
+        except TypeError:
+            wanted = ", ".join(signature.parameters)
+            raise InputError(f"write {name}({wanted}); it was given {len(given)} values") from None
+        return _BY_VALUES[name](*map(self._value, given))
+
+
+def parse_law(text: str, let: Assignments = None) -> Law:
+    """Read a law. ``let`` names variables, so that they can recur.
+
+    >>> parse_law("2*rademacher + 1").moments(2)
+    (1, 5)
+    >>> parse_law("a*b*a*b", let={"a": "bernoulli(p)", "b": "rademacher"}).moment(1)
+    p**2
+    """
+    return LawReader(let).read(text)

@@ -1,0 +1,97 @@
+"""Deciding whether moments belong to a symmetric matrix, or to a positive one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from freemoments.errors import DomainError, excerpt
+from freemoments.exact.recurrence import hankel_minors
+from freemoments.exact.scalar import ONE, Scalar
+from freemoments.laws.law import Law
+from freemoments.laws.polynomials import Combination, Power, Product, adjoint
+from freemoments.laws.variables import FreePower, Listed
+
+__all__ = ["impossible_order", "is_known_negative", "known_orders", "require_law", "require_moments"]
+
+_PROBED_ORDER = 40
+
+
+def impossible_order(moments: Sequence[Scalar]) -> int | None:
+    """Return an order by which moments, from order 0, are provably those of no positive measure.
+
+    >>> impossible_order([Scalar(m) for m in (1, 0, 1, 0, "1/2")])
+    4
+    """
+    numeric = len(list(takewhile(lambda moment: not moment.parameters, moments)))
+    for k, row in enumerate(hankel_minors(moments[: max(numeric, 5)])):
+        if row[0].sign() == -1:
+            return 2 * k
+        if not row[0]:  # the law has k atoms, which fix every later moment
+            return next((2 * k + j for j, minor in enumerate(row) if minor.sign() in (1, -1)), None)
+    return None
+
+
+def require_moments(moments: Sequence[Scalar], role: str) -> None:
+    """Refuse numbers, from order 1, that are the moments of no law."""
+    if (order := impossible_order([ONE, *moments])) is not None:
+        raise DomainError(
+            f"the moments of {role}, up to order {order}, are the moments of no law: their Hankel "
+            "matrix has a negative direction, or contradicts an atomic law; check the values, which "
+            "start at order 1"
+        )
+
+
+def known_orders(law: Law) -> int:
+    """Return an order, 40 at most unless the law lists more, up to which it has moments."""
+    if isinstance(law, Listed):
+        return len(law.arguments)
+    if isinstance(law, FreePower):
+        return known_orders(law.base)
+    least = min(map(known_orders, law.parts), default=_PROBED_ORDER)
+    is_linear = isinstance(law, Combination) or (isinstance(law, Product) and law.is_free)
+    return least // (1 if is_linear else law.exponent if isinstance(law, Power) else len(law.parts) or 1)
+
+
+def is_known_negative(law: Law) -> bool:
+    """Whether the law provably has mass below zero: by its support, or by its first moments."""
+    if ends := law.edges():
+        return ends[0] is None or ends[0].sign() == -1
+    order = known_orders(law)
+    if any(moment.parameters for moment in law.moments(min(order, 2))) or law.parameters:
+        order = min(order, 3)
+    elif not all(variable.is_genuine or isinstance(variable, Listed) for variable in law.variables):
+        order = min(order, 8)
+    moments = law.moments(order)
+    if len(moments) > 1 and not moments[0] and moments[1]:
+        return moments[1].sign() == 1
+    return impossible_order(moments) is not None
+
+
+def _require_symmetric(law: Law, role: str) -> None:
+    parts = law.parts
+    if isinstance(law, Combination) and len(parts) > 1:
+        parts = tuple(groups) if len(groups := law.free_groups()) > 1 else ()
+    elif isinstance(law, Product):
+        signed = [p for p in parts if law.is_free and is_known_negative(p) and is_known_negative(-p)]
+        parts = parts if law.is_free and len(signed) < 2 else ()
+    for part in (law.base,) if isinstance(law, FreePower) else parts:
+        _require_symmetric(part, role)
+    if law.parts and not parts and any(isinstance(part, Product) for part in law.walk()):
+        if (law - adjoint(law)).moment(2):
+            raise DomainError(
+                f"{role} {excerpt(law)} is not a symmetric matrix; write it as a*b + b*a or a*b*a, "
+                "or let all factors but one be positive"
+            )
+
+
+def require_law(law: Law, order: int, role: str) -> None:
+    """Refuse what is provably not the spectrum of a symmetric matrix, looking up to ``order``."""
+    if law.is_genuine:
+        return
+    _require_symmetric(law, role)
+    require_moments(law.moments(order), role)
+    for variable in law.variables - {law}:
+        if isinstance(variable, Listed):
+            known = variable.moments(min(order, len(variable.arguments)))
+            require_moments(known, f"{excerpt(variable, 40)}, in {role}")

@@ -1,0 +1,268 @@
+"""Free variables that are given by data: atoms, lists, generic symbols, or another law."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from freemoments import limits
+from freemoments.errors import DomainError, InputError, excerpt
+from freemoments.exact.scalar import Scalar, Value, symbol
+from freemoments.exact.vectors import aligned, dot, powers, total
+from freemoments.laws.cumulants import Kind, check_kind, moments_from_cumulants
+from freemoments.laws.law import Edges, Law
+from freemoments.syntax.settings import Settings
+from freemoments.syntax.values import parse_name
+
+__all__ = [
+    "Atoms",
+    "FreePower",
+    "Generic",
+    "Listed",
+    "Variable",
+    "atoms",
+    "compress",
+    "free_power",
+    "from_cumulants",
+    "from_moments",
+    "generic_cumulants",
+    "generic_moments",
+]
+
+
+class Variable(Law):
+    """One free variable."""
+
+    @property
+    def variables(self) -> frozenset[Law]:
+        return frozenset([self])
+
+
+class Atoms(Variable):
+    """Point masses."""
+
+    def __init__(self, points: Iterable[Scalar], weights: Iterable[Scalar]) -> None:
+        self.points, self.weights = tuple(points), tuple(weights)
+        self.arguments = self.points + self.weights
+        for weight in self.weights:
+            if weight.sign() == -1:
+                raise DomainError(f"the weight {excerpt(weight)} is negative; weights lie in [0, 1]")
+        if (mass := total(self.weights)) != 1:
+            raise DomainError(
+                f"the weights of the atoms sum to {excerpt(mass)}, not to 1; give exact weights, "
+                "such as 1/3, or p and 1-p"
+            )
+
+    def _moments(self, order: int) -> Sequence[Scalar]:
+        table = [powers(point, order)[1:] for point in self.points]
+        return [dot(self.weights, column) for column in zip(*table, strict=True)]
+
+    def edges(self) -> Edges | None:
+        if self.parameters:
+            return None
+        support = [x for x, weight in zip(self.points, self.weights, strict=True) if weight]
+        return min(support), max(support)
+
+    def _rebuilt(self, settings: Settings, rebuild: Callable[[Law], Law]) -> Law:
+        return Atoms(map(settings.apply, self.points), map(settings.apply, self.weights))
+
+    def _spelt(self, spell: Callable[[Law], str]) -> str:
+        pairs = zip(self.points, self.weights, strict=True)
+        return f"atoms({', '.join(f'{point}: {weight}' for point, weight in pairs)})"
+
+
+class _Given(Variable):
+    """A variable whose moments, or else whose cumulants of one ``kind``, are given outright."""
+
+    kind: Kind | None
+
+    def _given(self, order: int) -> Sequence[Scalar]:
+        raise NotImplementedError
+
+    @property
+    def is_genuine(self) -> bool:
+        return False
+
+    @property
+    def _noun(self) -> str:
+        prefix = "" if self.kind in (None, "free") else f"{self.kind}_"
+        return prefix + ("cumulants" if self.kind else "moments")
+
+    def _moments(self, order: int) -> Sequence[Scalar]:
+        given = self._given(order)
+        return moments_from_cumulants(given, self.kind) if self.kind else given
+
+    def _cumulants(self, order: int, kind: Kind) -> Sequence[Scalar]:
+        return self._given(order) if kind == self.kind else super()._cumulants(order, kind)
+
+
+class Listed(_Given):
+    """Finitely many moments or cumulants."""
+
+    def __init__(self, values: Iterable[Scalar], kind: Kind | None) -> None:
+        self.arguments, self.kind = tuple(values), kind
+        if not self.arguments:
+            raise InputError(f"from_{self._noun} needs at least one value, starting at order 1")
+
+    def _given(self, order: int) -> Sequence[Scalar]:
+        if order > len(self.arguments):
+            noun = self._noun.replace("_", " ")
+            raise DomainError(
+                f"too few {noun}: this needs {order}, but {excerpt(self, 60)} gives only "
+                f"{len(self.arguments)}; list more, or lower the order or the degree"
+            )
+        return self.arguments[:order]
+
+    def _rebuilt(self, settings: Settings, rebuild: Callable[[Law], Law]) -> Law:
+        return Listed(map(settings.apply, self.arguments), self.kind)
+
+    def _spelt(self, spell: Callable[[Law], str]) -> str:
+        return f"from_{self._noun}({', '.join(map(str, self.arguments))})"
+
+
+class Generic(_Given):
+    """A new symbol at every order. ``settings`` are applied, in turn, as each symbol is made."""
+
+    def __init__(self, label: str, kind: Kind | None, settings: tuple[Settings, ...] = ()) -> None:
+        self.label, self.kind, self.settings = label, kind, settings
+        self.prefix = "_".join(filter(None, ["kappa" if kind else "mu", label]))
+
+    def entry(self, order: int) -> Scalar:
+        """Return the symbol of one order, or the value that it was set to."""
+        value = symbol(f"{self.prefix}_{order}")
+        for settings in self.settings:
+            value = settings.apply(value)
+        return value
+
+    def _given(self, order: int) -> Sequence[Scalar]:
+        limits.check("symbols", order, "the number of symbols of a generic law")
+        return aligned(map(self.entry, range(1, order + 1)))
+
+    @property
+    def symbols_made(self) -> list[str]:
+        """The symbols of the orders that have been asked for."""
+        known = max(map(len, self._known.values()), default=0)
+        return [f"{self.prefix}_{order}" for order in range(1, known + 1)]
+
+    @cached_property
+    def assigned(self) -> dict[str, Scalar]:
+        """The symbols that have been given values."""
+        names = (name for settings in self.settings for name in settings.given)
+        orders = {name: self._order_of(name) for name in names}
+        return {name: self.entry(order) for name, order in orders.items() if order}
+
+    def _order_of(self, name: str) -> int:
+        match = re.fullmatch(self.prefix + r"_([1-9]\d{0,8})", name)
+        return int(match[1]) if match else 0
+
+    def has_symbol(self, name: str) -> bool:
+        return bool(self._order_of(name))
+
+    def _rebuilt(self, settings: Settings, rebuild: Callable[[Law], Law]) -> Law:
+        return Generic(self.label, self.kind, (*self.settings, settings))
+
+    def _spelt(self, spell: Callable[[Law], str]) -> str:
+        return f"generic_{self._noun}({self.label})"
+
+
+class FreePower(Variable):
+    """A new variable, whose free cumulants are those of ``base`` times ``exponent``."""
+
+    def __init__(self, base: Law, exponent: Scalar) -> None:
+        if exponent.sign() == -1:
+            raise DomainError(f"the free power {excerpt(exponent)} is negative; it must be 0 or more")
+        self.base, self.exponent = base, exponent
+        self.arguments = (exponent, *(value for law in base.walk() for value in law.arguments))
+
+    def _cumulants(self, order: int, kind: Kind) -> Sequence[Scalar]:
+        if kind != "free":
+            return super()._cumulants(order, kind)
+        return [cumulant * self.exponent for cumulant in self.base.cumulants(order)]
+
+    @property
+    def is_genuine(self) -> bool:
+        return self.base.is_genuine and (self.exponent - 1).sign() in (0, 1)
+
+    def has_symbol(self, name: str) -> bool:
+        return name in self.exponent.parameters or self.base.has_symbol(name)
+
+    def _rebuilt(self, settings: Settings, rebuild: Callable[[Law], Law]) -> Law:
+        return FreePower(rebuild(self.base), settings.apply(self.exponent))
+
+    def _spelt(self, spell: Callable[[Law], str]) -> str:
+        return f"free_power({spell(self.base)}, {self.exponent})"
+
+
+def atoms(masses: Mapping[Any, Value] | Iterable[tuple[Value, Value]]) -> Law:
+    """Return point masses, given as a mapping from point to weight or as pairs.
+
+    >>> atoms({1: "1/2", 3: "1/2"}).moments(3)
+    (2, 5, 14)
+    """
+    pairs = list(masses.items() if isinstance(masses, Mapping) else masses)
+    return Atoms((Scalar(point) for point, _ in pairs), (Scalar(weight) for _, weight in pairs))
+
+
+def _values(given: tuple[Any, ...]) -> Iterable[Scalar]:
+    is_list = len(given) == 1 and isinstance(given[0], Iterable) and not isinstance(given[0], str)
+    return map(Scalar, given[0] if is_list else given)
+
+
+def from_moments(*moments: Value | Iterable[Value]) -> Law:
+    """Return a law known by its first moments, from order 1. Asking past them is an error.
+
+    >>> from_moments(0, 1, 0, 3).cumulants(4)
+    (0, 1, 0, 1)
+    """
+    return Listed(_values(moments), None)
+
+
+def from_cumulants(*cumulants: Value | Iterable[Value], kind: Kind = "free") -> Law:
+    """Return a law known by its first cumulants, from order 1. Asking past them is an error.
+
+    >>> from_cumulants([1, 1, 1], kind="boolean").moments(3)
+    (1, 2, 4)
+    """
+    check_kind(kind)
+    return Listed(_values(cumulants), kind)
+
+
+def generic_moments(label: str = "") -> Law:
+    """Return the law whose moments are the symbols ``mu_k``, or ``mu_LABEL_k``.
+
+    >>> generic_moments("Y").cumulant(2)
+    mu_Y_2 - mu_Y_1**2
+    """
+    return Generic(label and parse_name(label), None)
+
+
+def generic_cumulants(label: str = "") -> Law:
+    """Return the law whose free cumulants are the symbols ``kappa_k``, or ``kappa_LABEL_k``.
+
+    >>> generic_cumulants().moment(2)
+    kappa_2 + kappa_1**2
+    """
+    return Generic(label and parse_name(label), "free")
+
+
+def free_power(law: Law, exponent: Value) -> Law:
+    """Return the free convolution power. It is a probability law whenever ``exponent >= 1``.
+
+    >>> free_power(atoms({-1: "1/2", 1: "1/2"}), 2).moments(4)
+    (0, 2, 0, 6)
+    """
+    return FreePower(law, Scalar(exponent))
+
+
+def compress(law: Law, fraction: Value) -> Law:
+    """Return the law of a corner of the matrix, in a free basis, that has a ``fraction`` of its size.
+
+    >>> compress(generic_cumulants(), "t").cumulant(3)
+    kappa_3*t**2
+    """
+    share = Scalar(fraction)
+    if share.sign() in (-1, 0) or (share - 1).sign() == 1:
+        raise DomainError(f"a compression keeps a fraction in (0, 1], not {excerpt(share)}")
+    return FreePower(law, 1 / share) * share

@@ -1,0 +1,1 @@
+"""Everything approximate: densities, the BABP denoiser, and simulation."""

@@ -1,0 +1,1 @@
+"""Non-crossing partitions, their lattice, and annular non-crossing permutations."""

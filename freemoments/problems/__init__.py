@@ -1,0 +1,1 @@
+"""Each command, as a function from arguments to a result with named quantities."""

@@ -1,0 +1,60 @@
+"""How a result was asked for: its command, and its parameters."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from freemoments.errors import DomainError
+from freemoments.exact.scalar import Scalar, symbol
+from freemoments.laws.law import Law
+from freemoments.laws.variables import Generic
+from freemoments.report.model import Block, Family, Report
+from freemoments.syntax.names import unused_name
+from freemoments.syntax.settings import Settings
+
+__all__ = ["Statement", "law_names"]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """The words of a command, and each parameter's value, which is its symbol unless it was set."""
+
+    command: tuple[str, ...]
+    parameters: Mapping[str, Scalar] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, words: Iterable[object], settings: Settings, laws: Iterable[Law] = ()) -> Statement:
+        """Close a problem, refusing a setting that it never used."""
+        settings.refuse_unused()
+        generic = [v for law in laws for v in law.variables if isinstance(v, Generic)]
+        names = settings.seen.union(*(variable.symbols_made for variable in generic))
+        values = {name: settings.values.get(name, symbol(name)) for name in sorted(names)}
+        return cls(tuple(map(str, words)), values)
+
+    def name(self, base: str) -> str:
+        """Return the name of a quantity, decorated if a parameter would be mistaken for it."""
+        return unused_name(base, self.parameters)
+
+    def report(
+        self,
+        title: str,
+        conventions: Sequence[str],
+        blocks: Sequence[Block],
+        names: Mapping[str, Family] | None = None,
+    ) -> Report:
+        """Assemble the report of a result."""
+        return Report(title, self.command, (*conventions,), (*blocks,), names or {}, self.parameters)
+
+
+def law_names(law: Law, order: int, label: str = "") -> dict[str, Family]:
+    """Bind ``mu_k``, ``m_k`` and ``kappa_k``, with a label if there are several laws."""
+
+    def cumulant(k: int) -> Scalar:
+        if not k:
+            raise DomainError("cumulants start at order 1")
+        return law.cumulant(k)
+
+    listed, suffix = (range(1, order + 1),), f"_{label}" if label else ""
+    moments = Family(listed, law.moment)
+    return {f"mu{suffix}": moments, f"m{suffix}": moments, f"kappa{suffix}": Family(listed, cumulant)}

@@ -1,0 +1,1 @@
+"""The one result model, and its text, JSON, CSV, Markdown and LaTeX."""

@@ -1,0 +1,134 @@
+"""JSON and CSV. Each exact value is a self-contained string in Python's notation."""
+
+from __future__ import annotations
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+from freemoments.exact.integers import integer_text
+from freemoments.exact.scalar import Scalar
+from freemoments.report.layout import Layout, plain_prose
+from freemoments.report.model import Approximation, Fact, Quantities, Report, Table
+
+__all__ = ["write_csv", "write_json"]
+
+_BATCH = 2000
+_ENCODE = json.JSONEncoder(ensure_ascii=False).encode
+
+
+class _Cells:
+    """A Hankel matrix repeats its entries, so each value is written once."""
+
+    def __init__(self, layout: Layout) -> None:
+        self.number = lru_cache(maxsize=4096)(lambda value: str(layout.number(value)))
+
+    def plain(self, cell: Any) -> Any:
+        """Numbers become strings; counts, lists of vertices and text stay as they are."""
+        if isinstance(cell, Scalar | Approximation):
+            return self.number(cell)
+        return str(cell) if isinstance(cell, Fraction) else cell
+
+    def json(self, block: Quantities, values: Any, dimensions: int) -> str:
+        if not dimensions:
+            return integer_text(values) if block.is_count else f'"{self.number(values)}"'
+        items = [self.json(block, item, dimensions - 1) for item in values]
+        if dimensions < block.dimensions or block.is_count or not items:
+            return f"[{', '.join(items)}]"
+        return "[\n    " + ",\n    ".join(items) + "\n  ]"
+
+    def rows(self, table: Table) -> Iterator[list[list[Any]]]:
+        """Yield batches of rows, with the columns that are data."""
+        places = [place for place, column in enumerate(table.columns) if column.key]
+        source = iter(table.rows())
+        while batch := [[self.plain(row[p]) for p in places] for row in islice(source, _BATCH)]:
+            yield batch
+
+
+def _heading(report: Report) -> dict[str, Any]:
+    return {
+        "title": plain_prose(report.title),
+        "command": f"freemoments {report.command_line}",
+        "conventions": list(map(plain_prose, report.conventions)),
+    }
+
+
+def write_json(report: Report, layout: Layout) -> Iterator[str]:
+    """Write one JSON object."""
+    cells = _Cells(layout)
+    yield "{\n" + ",\n".join(f'  "{k}": {_ENCODE(v)}' for k, v in _heading(report).items())
+    for block in report.blocks:
+        if block.key is None:
+            continue
+        yield f',\n  "{block.key}": '
+        if isinstance(block, Fact):
+            yield _ENCODE(block.value)
+        elif isinstance(block, Quantities):
+            yield cells.json(block, block.values, block.dimensions)
+        else:
+            keys, opening = [column.key for column in block.columns if column.key], "["
+            for batch in cells.rows(block):
+                rows: Iterable[Any] = batch
+                if block.as_json == "object":
+                    rows = (dict(zip(keys, row, strict=True)) for row in batch)
+                elif block.as_json == "cell":
+                    rows = (row[0] for row in batch)
+                yield opening + "\n    " + ",\n    ".join(map(_ENCODE, rows))
+                opening = ","
+            yield "[]" if opening == "[" else "\n  ]"
+    yield "\n}\n"
+
+
+class _Exact(str):
+    """The package's own spelling of a number, which may begin with a minus sign."""
+
+
+def _csv_cell(cell: Any) -> Any:
+    if isinstance(cell, tuple | bool):
+        return _ENCODE(cell)
+    is_text = isinstance(cell, str) and not isinstance(cell, _Exact)
+    return "'" + cell if is_text and cell.lstrip()[:1] in ("=", "+", "-", "@") else cell
+
+
+def _csv(rows: Iterable[Iterable[Any]], width: int) -> str:
+    buffer = io.StringIO()
+    padded = ([*map(_csv_cell, row), *[""] * width][:width] for row in rows)
+    csv.writer(buffer, lineterminator="\n").writerows(padded)
+    return buffer.getvalue()
+
+
+def write_csv(report: Report, layout: Layout) -> Iterator[str]:
+    """Write one table: ``quantity, i, j, value``, then a column for each key of a listed record."""
+    cells = _Cells(layout)
+    spell = cells.number
+    cells.number = lru_cache(maxsize=0)(lambda value: _Exact(spell(value)))
+    tables = [block for block in report.blocks if isinstance(block, Table)]
+    keys = ["value", *(c.key for t in tables if t.as_json != "cell" for c in t.columns if c.key)]
+    header = ["quantity", "i", "j", *dict.fromkeys(keys)]
+    width = len(header)
+    yield _csv([header], width)
+    for block in report.blocks:
+        if isinstance(block, Fact):
+            yield _csv([[block.key, "", "", block.value]], width)
+        elif isinstance(block, Table):
+            own = [c.key if block.as_json != "cell" else "value" for c in block.columns if c.key]
+            places, first = [own.index(key) if key in own else None for key in header[3:]], 1
+            for batch in cells.rows(block):
+                rows = (
+                    [block.key, number, "", *("" if p is None else row[p] for p in places)]
+                    for number, row in enumerate(batch, first)
+                )
+                yield _csv(rows, width)
+                first += len(batch)
+        elif block.key is not None:
+            for indices, value in block.entries():
+                text = str(value) if block.is_count else cells.number(value)
+                yield _csv([[block.key, *[*indices, "", ""][:2], text]], width)
+    heading = _heading(report)
+    yield _csv([["command", "", "", heading["command"]]], width)
+    yield _csv((["convention", k, "", t] for k, t in enumerate(heading["conventions"], 1)), width)

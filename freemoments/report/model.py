@@ -1,0 +1,172 @@
+"""What a result says, apart from how it is written. Every format is made from a :class:`Report`."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from freemoments.exact.scalar import Scalar
+
+__all__ = [
+    "Approximation",
+    "Arcs",
+    "Block",
+    "Column",
+    "Fact",
+    "Family",
+    "Math",
+    "Number",
+    "Quantities",
+    "Report",
+    "Table",
+]
+
+
+class Approximation(NamedTuple):
+    """A decimal, rounded correctly to the digits that it shows."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+Number: TypeAlias = Scalar | Approximation
+
+
+class Math(NamedTuple):
+    """A piece of mathematics that the package wrote, as text and as LaTeX."""
+
+    text: str
+    latex: str
+
+
+class Arcs(NamedTuple):
+    """A partition, to be drawn as an arc diagram."""
+
+    blocks: tuple[tuple[int, ...], ...]
+
+
+class Family(NamedTuple):
+    """What a name means in a paper: the indices that are listed, and the value at any indices."""
+
+    ranges: tuple[range, ...]
+    get: Callable[..., Number]
+
+
+@dataclass(frozen=True)
+class Quantities:
+    """One value, a sequence or a matrix, called ``name`` in formulas and ``key`` in data.
+
+    With no ``key`` it is only shown to people, and with no ``caption`` it is only data.
+    """
+
+    key: str | None
+    caption: str | None
+    name: str
+    values: Any
+    #: How many indices there are, and the first value of each.
+    dimensions: Literal[0, 1, 2] = 0
+    start: int = 0
+    #: What to print for a single value, in place of its name.
+    label: Math | None = None
+    #: Which entries determine a matrix that is too wide to print whole.
+    structure: Literal["hankel", "symmetric"] = "symmetric"
+    #: Whether these are counts, which JSON holds as numbers.
+    is_count: bool = False
+
+    @property
+    def family(self) -> Family:
+        """The meaning of the name."""
+        size = len(self.values) if self.dimensions else 0
+        return Family((range(self.start, self.start + size),) * self.dimensions, self._at)
+
+    def _at(self, *indices: int) -> Number:
+        value = self.values
+        for index in indices:
+            value = value[index - self.start]
+        return value if isinstance(value, Approximation) else Scalar(value)
+
+    def entries(self) -> Iterator[tuple[tuple[int, ...], Number]]:
+        """Yield every value, with its indices."""
+        return ((indices, self._at(*indices)) for indices in product(*self.family.ranges))
+
+    def equations(self) -> Iterator[tuple[str, Number]]:
+        """Yield the values that determine the rest, each with its full name."""
+        listed: Iterable[tuple[int, ...]] = product(*self.family.ranges)
+        if self.dimensions == 2:
+            span = self.family.ranges[0]
+            border = [*((span[0], q) for q in span), *((p, span[-1]) for p in span[1:])]
+            listed = border if self.structure == "hankel" else (x for x in listed if x[0] <= x[1])
+        return (("_".join([self.name, *map(str, x)]), self._at(*x)) for x in listed)
+
+
+class Column(NamedTuple):
+    """With no ``key`` a column is only shown to people, and with no ``heading`` it is only data."""
+
+    key: str | None
+    heading: str | None
+    #: Its share of the page's width.
+    share: int = 1
+    #: Whether it holds drawings, which only LaTeX shows.
+    is_drawing: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows that are made anew for each pass, so that a long list is never held whole."""
+
+    key: str
+    caption: str | None
+    columns: tuple[Column, ...]
+    rows: Callable[[], Iterable[Sequence[Any]]]
+    #: A row in JSON: an object by column, a list of its cells, or its one cell.
+    as_json: Literal["object", "list", "cell"] = "object"
+
+
+class Fact(NamedTuple):
+    """A plain datum, and the sentence that states it to people."""
+
+    key: str
+    value: bool | int | str | None
+    sentence: str | None = None
+
+
+Block: TypeAlias = Quantities | Table | Fact
+
+
+@dataclass(frozen=True)
+class Report:
+    """A titled list of blocks, with the command that makes it and the conventions that it uses.
+
+    In titles, captions, sentences and conventions, ``$...$`` encloses LaTeX. They never hold a
+    user's text; the command and the cells of tables may.
+    """
+
+    title: str
+    command: tuple[str, ...]
+    conventions: tuple[str, ...]
+    blocks: tuple[Block, ...]
+    #: The names that a paper may use besides those of the blocks.
+    names: Mapping[str, Family] = field(default_factory=dict)
+    #: The names of the problem's parameters, and the values of those that were set.
+    parameters: Mapping[str, Scalar] = field(default_factory=dict)
+
+    @property
+    def command_line(self) -> str:
+        """The command, on one line, quoted as a shell reads it."""
+        return " ".join(map(_quoted, self.command))
+
+    @property
+    def quantities(self) -> list[Quantities]:
+        """The blocks that hold named values."""
+        return [block for block in self.blocks if isinstance(block, Quantities)]
+
+
+def _quoted(word: str) -> str:
+    word = "".join(letter if letter.isprintable() else " " for letter in word)
+    quoted = shlex.quote(word)
+    return f'"{word}"' if quoted != word and not set(word) & set('"$`\\!') else quoted

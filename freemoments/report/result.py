@@ -1,0 +1,95 @@
+"""The base of every result: it describes itself once, and is written in any format."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from freemoments.errors import InputError, excerpt
+from freemoments.files import replacing
+from freemoments.report.data import write_csv, write_json
+from freemoments.report.layout import Layout
+from freemoments.report.markdown import write_markdown
+from freemoments.report.model import Report
+from freemoments.report.tex import write_latex
+from freemoments.report.text import write_text
+from freemoments.syntax.settings import Assignments
+
+__all__ = ["FORMATS", "SUFFIXES", "Result"]
+
+FORMATS: dict[str, Callable[[Report, Layout], Iterator[str]]] = {
+    "text": write_text,
+    "json": write_json,
+    "csv": write_csv,
+    "markdown": write_markdown,
+    "latex": write_latex,
+}
+SUFFIXES = {".json": "json", ".csv": "csv", ".md": "markdown", ".tex": "latex"}
+_PREVIEW = Layout(most_rows=200)
+
+
+class Result:
+    """A result. ``digits`` prints numbers as decimals, and ``abbreviate`` names groups.
+
+    Examples
+    --------
+    >>> import freemoments as fm
+    >>> print(fm.moments("uniform(0, 1)", 2).to_csv(digits=3))  # doctest: +ELLIPSIS
+    quantity,i,j,value
+    moments,1,,0.500
+    moments,2,,0.333
+    ...
+    """
+
+    def report(self) -> Report:
+        """Return what the result says, apart from any format."""
+        raise NotImplementedError
+
+    def write(self, format: str, layout: Layout | None = None) -> Iterator[str]:
+        """Stream the result, in one of :data:`FORMATS`."""
+        if format not in FORMATS:
+            raise InputError(f"the format {excerpt(format)} is none of {', '.join(FORMATS)}")
+        return FORMATS[format](self.report(), layout or Layout())
+
+    def save(self, path: str | os.PathLike[str], layout: Layout | None = None) -> None:
+        """Replace a file atomically; its ending chooses the format, and the default is text."""
+        with replacing(Path(path)) as file:
+            chunks = self.write(SUFFIXES.get(Path(path).suffix, "text"), layout)
+            file.writelines(chunk.encode() for chunk in chunks)
+
+    def to_text(self, *, digits: int | None = None, abbreviate: Assignments = None) -> str:
+        """Return text for a terminal."""
+        return "".join(self.write("text", Layout(digits, abbreviate)))
+
+    def to_json(self, *, digits: int | None = None) -> str:
+        """Return one JSON object."""
+        return "".join(self.write("json", Layout(digits)))
+
+    def to_csv(self, *, digits: int | None = None) -> str:
+        """Return one CSV table."""
+        return "".join(self.write("csv", Layout(digits)))
+
+    def to_markdown(self, *, digits: int | None = None, abbreviate: Assignments = None) -> str:
+        """Return a Markdown section."""
+        return "".join(self.write("markdown", Layout(digits, abbreviate)))
+
+    def to_latex(
+        self,
+        *,
+        digits: int | None = None,
+        abbreviate: Assignments = None,
+        standalone: bool = False,
+        two_column: bool = False,
+    ) -> str:
+        """Return a LaTeX fragment, or with ``standalone`` a document."""
+        return "".join(self.write("latex", Layout(digits, abbreviate, standalone, two_column)))
+
+    def __str__(self) -> str:
+        return self.to_text()
+
+    def __repr__(self) -> str:
+        return "".join(self.write("text", _PREVIEW))
+
+    def _repr_markdown_(self) -> str:
+        return "".join(self.write("markdown", _PREVIEW))

@@ -1,0 +1,264 @@
+"""Arranging a value as a careful author would: by power, with common factors and groups kept.
+
+The printers turn these forms into text and LaTeX.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from math import prod
+from typing import NamedTuple
+
+from freemoments.errors import InputError
+from freemoments.exact.polynomials import (
+    Power,
+    Term,
+    collect,
+    factors,
+    monomial_content,
+    split_fraction,
+    terms,
+)
+from freemoments.exact.scalar import ONE, Scalar, symbol
+from freemoments.exact.sizes import term_count
+from freemoments.exact.substitution import substitute
+from freemoments.exact.vectors import parameters_of
+from freemoments.syntax.names import unused_name
+
+__all__ = ["Arranger", "Form", "Product", "Sum", "expanded", "ordered_terms"]
+
+_MOST_TERMS = 1500  # past these sizes, the search for groups costs more than it gives
+_MOST_PARAMETERS = 5
+
+
+class Product(NamedTuple):
+    """A signed whole number, times powers of names and roots, times powers of bracketed sums."""
+
+    is_negative: bool
+    digits: str
+    powers: tuple[Power, ...]
+    groups: tuple[tuple[Sum, int], ...] = ()
+
+
+Sum = tuple[Product, ...]
+
+
+class Form(NamedTuple):
+    """A sum, or one product over another."""
+
+    top: Sum
+    bottom: Product | None = None
+
+
+def _degree(term: Term) -> int:
+    return sum([halves for base, halves in term.powers if type(base) is str])
+
+
+def ordered_terms(polynomial: Scalar) -> list[Term]:
+    """Order terms by rising degree; a polynomial in the size ``n`` starts at its highest power."""
+    found = terms(polynomial)
+    if len(found) > 1 and "n" in polynomial.parameters:
+        found.sort(key=_degree, reverse=True)
+        return sorted(found, key=lambda term: -dict(term.powers).get("n", 0))
+    return sorted(found, key=_degree)
+
+
+def expanded(polynomial: Scalar) -> Sum:
+    """Return a polynomial with integer coefficients, term by term."""
+    return tuple([Product(*term) for term in ordered_terms(polynomial)])
+
+
+def _size(total: Sum) -> int:
+    return sum(sum(_size(group) for group, _ in term.groups) or 1 for term in total)
+
+
+def _negated(total: Sum) -> Sum:
+    return tuple(_tidy_signs(term._replace(is_negative=not term.is_negative)) for term in total)
+
+
+def _tidy_signs(product: Product) -> Product:
+    """Start each bracket with a plus, and let one that has both signs absorb a minus in front."""
+    is_negative, groups = product.is_negative, list(product.groups)
+    for place, (total, times) in enumerate(groups):
+        can_absorb = is_negative and times % 2 and any(term.is_negative for term in total)
+        if can_absorb or total[0].is_negative:
+            groups[place] = _positive_first(_negated(total)), times
+            is_negative ^= bool(times % 2)
+    return product._replace(is_negative=is_negative, groups=tuple(groups))
+
+
+def _positive_first(total: Sum) -> Sum:
+    if total[0].is_negative and not total[-1].is_negative:
+        return total[::-1]
+    first = next((place for place, term in enumerate(total) if not term.is_negative), 0)
+    return (total[first], *total[:first], *total[first + 1 :])
+
+
+def _as_sum(product: Product) -> Sum:
+    if product.digits == "1" and not product.powers and [e for _, e in product.groups] == [1]:
+        inside = product.groups[0][0]
+        return _negated(inside) if product.is_negative else inside
+    return (product,)
+
+
+@lru_cache(maxsize=4096)
+def _split(polynomial: Scalar) -> tuple[Scalar, list[tuple[Scalar, int]]]:
+    monomial, rest = monomial_content(polynomial)
+    if 1 < term_count(rest) <= _MOST_TERMS:
+        return monomial, factors(rest)
+    return monomial, [] if rest == 1 else [(rest, 1)]
+
+
+@dataclass
+class Arranger:
+    """Arranges the values of one result, and names the groups that they share.
+
+    ``abbreviations`` are the user's own names. A long denominator is named ``Q``.
+    """
+
+    values: Iterable[Scalar] = ()
+    abbreviations: Mapping[str, Scalar] = field(default_factory=dict)
+    taken: Iterable[str] = ()
+
+    def __post_init__(self) -> None:
+        values = [value for value in self.values if not value.is_rational]
+        taken = {*self.taken, *parameters_of(values)}
+        self._names: dict[Scalar, tuple[str, Scalar]] = {}
+        self._changes: list[dict[str, Scalar]] = []
+        self._sums: dict[Scalar, Sum] = {}
+        for name, group in self.abbreviations.items():
+            self._abbreviate(name, group, taken)
+        counts = Counter(
+            factor
+            for value in values
+            if not value.is_polynomial
+            for factor, _ in _split(split_fraction(value)[1])[1]
+        )
+        shared = [
+            factor
+            for factor, count in counts.items()
+            if factor not in self._names and term_count(factor) > (3 if count > 1 else 12)
+        ]
+        base = unused_name("Q", {*taken, *self.abbreviations})
+        for place, factor in enumerate(shared, 1):
+            self._names[factor] = f"{base}_{place}" if len(shared) > 1 else base, ONE
+        self._definitions = dict(self.abbreviations) | {self._names[f][0]: f for f in shared}
+
+    def _abbreviate(self, name: str, group: Scalar, taken: set[str]) -> None:
+        if unused_name(name, taken) != name or name in taken or name in group.parameters:
+            raise InputError(f"cannot abbreviate as {name}: the result already uses that name")
+        if not group.is_polynomial or not group.parameters or term_count(group) < 2:
+            raise InputError(f"the abbreviation {name} must stand for a sum, such as 1+Delta")
+        for parameter in set(group.parameters) - taken:
+            raise InputError(f"cannot abbreviate {name}: the result has no parameter {parameter}")
+        scale, rest = monomial_content(group)
+        if scale == 1 or scale == -1:
+            self._names[rest] = name, scale
+        for parameter in group.parameters:
+            parts = collect(group, parameter)
+            if set(parts) == {0, 1} and parts[max(parts)] in (1, -1):
+                constant, slope = parts.values()
+                self._changes.append({parameter: (symbol(name) - constant) * slope})
+
+    def _sum(self, polynomial: Scalar) -> Sum:
+        """The shortest way found to write a polynomial as a sum."""
+        if polynomial not in self._sums:
+            candidates = [expanded(polynomial)]
+            names = polynomial.parameters if 2 < len(candidates[0]) <= _MOST_TERMS else ()
+            if 1 < len(names) <= _MOST_PARAMETERS:
+                # With many parameters, trying every order of collection would be too slow.
+                ranked = sorted(names, key=lambda name: len(collect(polynomial, name)))
+                choices = ranked[: 1 if len(candidates[0]) > 150 and len(names) > 2 else None]
+                candidates += [self._collected(polynomial, name) for name in choices]
+            for change in self._changes if names else ():
+                if _is_whole_in(polynomial, change) and change.keys() <= set(names):
+                    candidates.append(expanded(substitute(polynomial, change)))
+            self._sums[polynomial] = _positive_first(min(candidates, key=_size))
+        return self._sums[polynomial]
+
+    def _collected(self, polynomial: Scalar, name: str) -> Sum:
+        parts = list(collect(polynomial, name).items())
+        return tuple(
+            term
+            for power, coefficient in (parts[::-1] if name == "n" else parts)
+            for term in _as_sum(self._product(coefficient * symbol(name) ** power))
+        )
+
+    def _product(self, polynomial: Scalar) -> Product:
+        """The shortest way found to write a polynomial as a product."""
+        monomial, found = _split(polynomial)
+        named: list[Power] = []
+        by_power: dict[int, list[Scalar]] = {}
+        for factor, times in found:
+            if factor in self._names:
+                name, sign = self._names[factor]
+                named.append((name, 2 * times))
+                monomial *= sign**times
+            else:
+                by_power.setdefault(times, []).append(factor)
+        groups: list[tuple[Sum, int]] = []
+        for times, alike in by_power.items():
+            sums = [self._sum(factor) for factor in alike]
+            if len(alike) > 1:
+                merged = self._sum(prod(alike, start=ONE))
+                sums = [merged] if _size(merged) < sum(map(_size, sums)) else sums
+            groups += [(total, times) for total in sums]
+        groups.sort(key=lambda group: (_size(group[0]), -group[1], repr(group[0])))
+        ((is_negative, digits, powers),) = terms(monomial)
+        return _tidy_signs(Product(is_negative, digits, (*powers, *named), tuple(groups)))
+
+    def arrange(self, value: Scalar) -> Form:
+        """Return the form in which to print a value."""
+        top, bottom = split_fraction(value)
+        if not top:
+            return Form(expanded(top))
+        if bottom == 1:
+            return Form(self._polynomial(top))
+        above, below = self._product(top), self._product(bottom)
+        above = _tidy_signs(above._replace(is_negative=above.is_negative != below.is_negative))
+        return Form((above,), below._replace(is_negative=False))
+
+    def _polynomial(self, polynomial: Scalar) -> Sum:
+        if term_count(polynomial) > _MOST_TERMS or len(polynomial.parameters) > _MOST_PARAMETERS:
+            return expanded(polynomial)
+        product, whole = _as_sum(self._product(polynomial)), self._sum(polynomial)
+        has_common_factor = len(product) == 1 and product[0].powers
+        is_shorter = _size(product) < _size(whole) + bool(has_common_factor)
+        return _positive_first(product if is_shorter else whole)
+
+    def definitions(self, forms: Iterable[Form]) -> list[tuple[str, Form]]:
+        """Return the names that the forms use, directly or not, each with its own form."""
+        result: dict[str, Form] = {}
+        pending = list(forms) if self._definitions else []
+        while pending:
+            for name in _names_in(pending.pop()) & self._definitions.keys() - result.keys():
+                value = self._definitions[name]
+                is_own = name in self.abbreviations
+                result[name] = Arranger().arrange(value) if is_own else Form(self._sum(value))
+                pending.append(result[name])
+        return [(name, result[name]) for name in self._definitions if name in result]
+
+
+def _is_whole_in(polynomial: Scalar, change: Mapping[str, Scalar]) -> bool:
+    is_integral = all(split_fraction(value)[1] == 1 for value in change.values())
+    under_roots = (
+        name
+        for term in terms(polynomial)
+        for base, halves in term.powers
+        if halves % 2
+        for name in ([base] if isinstance(base, str) else base.parameters)
+    )
+    return is_integral and change.keys().isdisjoint(under_roots)
+
+
+def _names_in(form: Form) -> set[str]:
+    names: set[str] = set()
+    pending = [*form.top, *([form.bottom] if form.bottom else [])]
+    while pending:
+        product = pending.pop()
+        names.update(base for base, _ in product.powers if isinstance(base, str))
+        pending += [term for group, _ in product.groups for term in group]
+    return names

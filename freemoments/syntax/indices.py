@@ -1,0 +1,214 @@
+"""Index ranges of sums and products, and the meaning of an ellipsis."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from operator import eq, ge, gt, le, lt
+from typing import TYPE_CHECKING
+
+from freemoments.errors import InputError
+from freemoments.exact.scalar import Scalar
+from freemoments.syntax.tree import Node
+
+if TYPE_CHECKING:
+    from freemoments.syntax.evaluator import Evaluator
+
+__all__ = ["COMPARISONS", "assignments", "expand_dots", "summed_bases"]
+
+COMPARISONS: dict[str, Callable[[Scalar, Scalar], bool]] = {
+    "=": eq,
+    "<=": le,
+    "<": lt,
+    ">=": ge,
+    ">": gt,
+}
+_HOLE = Node("hole", 0)
+
+
+def _number(value: int, position: int) -> Node:
+    node = Node("number", position, str(abs(value)))
+    return Node("negative", position, "", (node,)) if value < 0 else node
+
+
+def _pattern(first: Node, last: Node, ends: list[tuple[Node, Node]], free: bool) -> Node | None:
+    """Return ``first`` with holes where, in a subscript or an exponent, it differs from ``last``."""
+    if first == last:
+        return first
+    if free and first.kind == "number":
+        ends.append((first, last))
+        return _HOLE
+    if (first.kind, first.text, len(first.children)) != (last.kind, last.text, len(last.children)):
+        return None
+    children = []
+    for place, (a, b) in enumerate(zip(first.children, last.children, strict=True)):
+        is_script = first.kind == "name" or (first.kind == "power" and place == 1)
+        if (child := _pattern(a, b, ends, is_script)) is None:
+            return None
+        children.append(child)
+    return first.with_children(*children)
+
+
+def _fill(pattern: Node, value: int) -> Node:
+    if pattern is _HOLE:
+        return _number(value, pattern.position)
+    return pattern.with_children(*(_fill(child, value) for child in pattern.children))
+
+
+def expand_dots(items: Sequence[Node], evaluator: Evaluator) -> Sequence[Node]:
+    r"""Write out ``a_1, \dots, a_m``: the neighbours must differ in one running script."""
+    places = [place for place, item in enumerate(items) if item.kind == "dots"]
+    if not places:
+        return items
+    place = places[0]
+    failure = InputError(
+        "cannot tell what the dots stand for: their neighbours must differ in a subscript or an "
+        r"exponent that rises by one; use \sum or \prod",
+        items[place].position,
+    )
+    if not 0 < place < len(items) - 1:
+        raise failure
+    ends: list[tuple[Node, Node]] = []
+    pattern = _pattern(items[place - 1], items[place + 1], ends, False)
+    if pattern is None or len(set(ends)) != 1:
+        raise failure
+    start, stop = map(evaluator.integer, ends[0])
+    first = place - 1
+    while first and items[first - 1] == _fill(pattern, start - 1):
+        first, start = first - 1, start - 1
+    if first and _pattern(items[first - 1], items[place + 1], [], False) == pattern:
+        raise failure
+    evaluator.spend(stop - start)
+    run = [_fill(pattern, value) for value in range(start, stop + 1)]
+    return [*items[:first], *run, *expand_dots(items[place + 2 :], evaluator)]
+
+
+@dataclass
+class _Link:
+    left: Node
+    relation: str
+    right: Node
+
+
+def _listed(node: Node) -> list[Node]:
+    r"""Undo the product that ``\dots j_m``, with its comma left out, is read as."""
+    if node.kind == "product" and len(node.children) == 2:
+        if any(child.kind == "dots" for child in node.children):
+            return list(node.children)
+    return [node]
+
+
+def _links(lower: Node, evaluator: Evaluator) -> list[_Link]:
+    """Read ``a, b >= 0`` as a condition on each of the names, and a chain link by link."""
+    links: list[_Link] = []
+    waiting: list[Node] = []
+    for entry in lower.children:
+        if entry.kind != "chain":
+            waiting += _listed(entry)
+            continue
+        subjects = expand_dots([*waiting, *_listed(entry.children[0])], evaluator)
+        relations, sides, waiting = entry.text.split(), entry.children, []
+        if not set(relations) <= COMPARISONS.keys():
+            raise InputError("a range is made of =, < and >", entry.position)
+        links += [_Link(subject, relations[0], sides[1]) for subject in subjects]
+        links += map(_Link, sides[1:], relations[1:], sides[2:])
+    if waiting or not lower.children:
+        raise InputError(r"give the range of the index, as in \sum_{k=1}^{n}", lower.position)
+    return links
+
+
+def summed_bases(big: Node) -> set[str]:
+    """Return the letters that a sum or a product may run over."""
+    lower, upper, _ = big.children
+    entries = [entry.children[:1] if entry.kind == "chain" else (entry,) for entry in lower.children]
+    if not upper.children:
+        entries += [entry.children[1:-1] for entry in lower.children if entry.kind == "chain"]
+    bases: set[str] = set()
+    stack = [node for nodes in entries for node in nodes]
+    while stack:
+        node = stack.pop()
+        if node.kind == "name":
+            bases.add(node.text)
+        else:
+            stack += node.children
+    return bases
+
+
+def assignments(big: Node, evaluator: Evaluator) -> Iterator[dict[str, int]]:
+    """Yield the values of the indices of a sum or a product."""
+    lower, upper, _ = big.children
+    links = _links(lower, evaluator)
+    if not upper.children:
+        yield from _Region(big, links, evaluator).points()
+        return
+    if len(upper.children) > 1 or any(k.relation != "=" or k.left.kind != "name" for k in links):
+        raise InputError(r"write the range as in \sum_{k=1}^{n}", lower.position)
+    stop = evaluator.integer(upper.children[0])
+    region = _Region(big, [], evaluator)
+    region.low = {evaluator.key(link.left): evaluator.integer(link.right) for link in links}
+    region.high = dict.fromkeys(region.low, stop)
+    yield from region.points()
+
+
+class _Region:
+    """The integer points that satisfy linear conditions, each index bounded on both sides."""
+
+    def __init__(self, big: Node, links: list[_Link], evaluator: Evaluator) -> None:
+        self.evaluator, self.position = evaluator, big.position
+        self.low: dict[str, int] = {}
+        self.high: dict[str, int] = {}
+        #: Each row states ``sum(weight * index) <= bound``.
+        self.rows: list[tuple[dict[str, int], int]] = []
+        bases = summed_bases(big)
+        for link in links:
+            difference = evaluator.with_unknowns(bases, link.left) - evaluator.with_unknowns(
+                bases, link.right
+            )
+            names = difference.parameters
+            origin = difference.subs(dict.fromkeys(names, 0))
+            weights = {n: difference.subs({m: int(m == n) for m in names}) - origin for n in names}
+            linear = sum((weight * Scalar(name) for name, weight in weights.items()), origin)
+            if linear != difference or not all(v.is_integer for v in (origin, *weights.values())):
+                raise InputError("a range must be linear in its indices", link.left.position)
+            for sign, relations in ((1, ("=", "<=", "<")), (-1, ("=", ">=", ">"))):
+                if link.relation in relations:
+                    row = {name: sign * int(weight) for name, weight in weights.items()}
+                    self.rows.append((row, -sign * int(origin) - (link.relation in "<>")))
+        self.names = list(dict.fromkeys(name for row, _ in self.rows for name in row))
+        for _ in range(len(self.names) + 1):
+            self._tighten(self.low, self.high)
+
+    def _tighten(self, low: dict[str, int], high: dict[str, int]) -> None:
+        for row, bound in self.rows:
+            least = {n: w * side[n] for n, w in row.items() if n in (side := low if w > 0 else high)}
+            slack = bound - sum(least.values())
+            for name, weight in row.items():
+                if len(least) - (name in least) == len(row) - 1:
+                    reach = (slack + least.get(name, 0)) // abs(weight)
+                    if weight > 0:
+                        high[name] = min(reach, high.get(name, reach))
+                    else:
+                        low[name] = max(-reach, low.get(name, -reach))
+
+    def points(self) -> Iterator[dict[str, int]]:
+        names = self.names or list(self.low)
+        for name in names:
+            if name not in self.low or name not in self.high:
+                raise InputError(
+                    f"the range of {name} is open; state both its ends, such as {name} \\geq 0",
+                    self.position,
+                )
+        pending: list[tuple[int, dict[str, int], dict[str, int]]] = [(0, self.low, self.high)]
+        while pending:
+            fixed, low, high = pending.pop()
+            if fixed == len(names):
+                if all(sum(w * low[n] for n, w in row.items()) <= top for row, top in self.rows):
+                    yield low
+                continue
+            self._tighten(low, high)
+            name = names[fixed]
+            self.evaluator.spend(high[name] - low[name] + 1)
+            pending += [
+                (fixed + 1, {**low, name: value}, {**high, name: value})
+                for value in range(high[name], low[name] - 1, -1)
+            ]

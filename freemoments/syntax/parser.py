@@ -1,0 +1,270 @@
+"""From tokens to a syntax tree. All the input must be used, and ambiguous input is refused."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import lark
+
+from freemoments import limits
+from freemoments.errors import InputError, excerpt
+from freemoments.syntax.lexer import Token, text_tokens
+from freemoments.syntax.statements import CLOSERS, OPENERS, split_statements
+from freemoments.syntax.tree import Node
+
+__all__ = ["parse_text", "parse_tokens"]
+
+_CLOSING = {"(": ")", "[": "]", r"\{": r"\}", "{": "}"}
+_LEAVES = {"NUMBER": "number", "NAME": "name", "STRING": "string", "BIG": "operator"}
+
+
+
+def _is_numeral(node: Node) -> bool:
+    return node.kind == "number" or (node.kind == "power" and node.children[0].kind == "number")
+
+
+def _refuse_bare_braces(node: Node, *kinds: str) -> None:
+    if node.kind == "braces" and node.children[0].kind in ("sum", "negative", *kinds):
+        raise InputError("ambiguous: braces do not print; use brackets to group", node.position)
+
+
+def _power(base: Node, exponent: Node) -> Node:
+    _refuse_bare_braces(base, "product", "power")
+    return Node("power", base.position, "", (base, exponent))
+
+
+def _single(entries: Node) -> Node:
+    if len(entries.children) > 1:
+        raise InputError("a comma cannot stand here", entries.children[1].position)
+    return entries.children[0]
+
+
+def _product(items: Sequence[tuple[str, Node]], depth: int = 0) -> Node:
+    """Group factors, each with the operator in front of it. A big operator takes all the rest."""
+    limits.check("nesting", depth, "the depth of sums and products")
+    factors: list[Node] = []
+    for place, (joint, node) in enumerate(items):
+        previous = items[place - 1] if place else None
+        if previous and not joint:
+            if previous[0] == "/":
+                raise InputError(
+                    "ambiguous: a/b c may be (a/b) c or a/(b c); add brackets", node.position
+                )
+            is_mixed = node.kind == "frac" and all(c.kind == "number" for c in node.children)
+            if previous[1].kind == "number" and (is_mixed or _is_numeral(node)):
+                raise InputError(
+                    "ambiguous: two numbers stand side by side; put an operator between them",
+                    node.position,
+                )
+        is_big = node.kind == "operator"
+        if is_big and place + 1 == len(items):
+            raise InputError(f"nothing follows \\{node.text}", node.position)
+        if is_big:
+            rest = items[place + 1 :]
+            if node.text == "det" and len(rest) > 1:
+                raise InputError("ambiguous: put brackets around \\det and its matrix", node.position)
+            body = _product(rest, depth + 1)
+            lower, upper = node.children or (Node("list", node.position),) * 2
+            parts = (body,) if node.text == "det" else (lower, upper, body)
+            node = Node("det" if node.text == "det" else "big", node.position, node.text, parts)
+        if len(items) > 1:
+            _refuse_bare_braces(node, *["product"] * (joint == "/"))
+        factors.append(Node("inverse", node.position, "", (node,)) if joint == "/" else node)
+        if is_big:
+            break
+    return factors[0] if len(factors) == 1 else Node("product", factors[0].position, "", (*factors,))
+
+
+class _Builder(lark.Transformer[lark.Token, Node]):
+    """One method for each rule of the grammar."""
+
+    def start(self, items: list[Node]) -> Node:
+        return items[0]
+
+    def entries(self, items: list[Node]) -> Node:
+        return Node("list", items[0].position, "", tuple(items))
+
+    def pair(self, items: list[Node]) -> Node:
+        return Node("pair", items[0].position, "", tuple(items))
+
+    def row(self, items: list[Node]) -> Node:
+        return Node("row", items[0].position, "", tuple(items))
+
+    def chain(self, items: list[Any]) -> Node:
+        return Node("chain", items[0].position, " ".join(items[1::2]), tuple(items[::2]))
+
+    def leaf(self, items: list[Any]) -> Node:
+        token = items[0]
+        return Node(_LEAVES.get(token.type, token.type.lower()), token.start_pos, token.value)
+
+    def sum(self, items: list[Any]) -> Node:
+        terms: list[Node] = []
+        signs: list[Any] = []
+        for item in items:
+            if not isinstance(item, Node):
+                signs.append(item)
+                continue
+            if signs == ["-", "-"]:
+                raise InputError("ambiguous: two minus signs in a row", signs[1].start_pos)
+            if "-" in signs:
+                _refuse_bare_braces(item)
+                item = Node("negative", signs[0].start_pos, "", (item,))
+            terms.append(item)
+            signs = []
+        return terms[0] if len(terms) == 1 else Node("sum", terms[0].position, "", tuple(terms))
+
+    exponent = sum
+
+    def product(self, items: list[Any]) -> Node:
+        factors, joint, sign = [], "", ""
+        for item in items:
+            if isinstance(item, Node):
+                factors.append((joint, self.sum([sign, item]) if sign else item))
+                joint = sign = ""
+            elif item.type == "SIGN":
+                sign = item
+            else:
+                joint = item.value
+        return _product(factors)
+
+    def power(self, items: list[Any]) -> Node:
+        return _power(items[0], items[2])
+
+    def script(self, items: list[Any]) -> tuple[Any, Node | None]:
+        return items[0], items[1] if len(items) > 1 else None
+
+    def scripted(self, items: list[Any]) -> Node:
+        node: Node = items[0]
+        scripts: dict[str, Node] = {}
+        for token, entries in items[1:]:
+            if entries is None:
+                if len(token) > 2:
+                    raise InputError("only ! and !! are factorials", token.start_pos)
+                _refuse_bare_braces(node, "product")
+                node = Node("factorial", node.position, token.value, (_attach(node, scripts),))
+                scripts = {}
+            elif token.type in scripts:
+                raise InputError("a double superscript or subscript; add brackets", token.start_pos)
+            else:
+                scripts[token.type] = entries
+        return _attach(node, scripts)
+
+    def brackets(self, items: list[Any]) -> Node:
+        return Node("brackets", items[0].start_pos, items[0].value, items[1].children)
+
+    def braces(self, items: list[Any]) -> Node:
+        inside = _single(items[1])
+        return inside if inside.kind == "name" else Node("braces", items[0].start_pos, "", (inside,))
+
+    def call(self, items: list[Any]) -> Node:
+        name, position = items[0].value, items[0].start_pos
+        if name == "sqrt" and len(items) > 2:
+            return Node("sqrt", position, "", (_single(items[2]),))
+        return Node("call", position, name, items[2].children if len(items) > 2 else ())
+
+    def binary(self, items: list[Any]) -> Node:
+        return Node(items[0].value, items[0].start_pos, "", tuple(items[1:]))
+
+    def over(self, items: list[Any]) -> Node:
+        return Node(items[2].value, items[0].start_pos, "", (items[1], items[3]))
+
+    def root(self, items: list[Any]) -> Node:
+        return Node("sqrt", items[0].start_pos, "", (items[1],))
+
+    def matrix(self, items: list[Any]) -> Node:
+        node = Node("matrix", items[0].start_pos, "", tuple(items[1:]))
+        return Node("det", node.position, "det", (node,)) if items[0] == "vmatrix" else node
+
+
+def _attach(node: Node, scripts: dict[str, Node]) -> Node:
+    if node.kind == "operator" and node.text != "det":
+        nothing = Node("list", node.position)
+        return node.with_children(scripts.get("SUB", nothing), scripts.get("SUP", nothing))
+    if "SUB" in scripts:
+        if node.kind == "sqrt" and node.children[0].kind == "name":  # √μ₂
+            node = node.with_children(_attach(node.children[0], {"SUB": scripts["SUB"]}))
+        elif node.kind == "name":
+            node = node.with_children(*node.children, *scripts["SUB"].children)
+        else:
+            raise InputError("only a name can have a subscript", scripts["SUB"].position)
+    return _power(node, _single(scripts["SUP"])) if "SUP" in scripts else node
+
+
+class _Given(lark.lexer.Lexer):
+    """Tokens are fed to the parser directly."""
+
+    def __init__(self, _: object) -> None:
+        self.tokens: list[lark.Token] = []
+
+    def lex(self, *_: object) -> Any:
+        return iter(self.tokens)
+
+
+@cache
+def _parser() -> lark.Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return lark.Lark(
+        grammar, parser="lalr", lexer=_Given, transformer=_Builder(), maybe_placeholders=False
+    )
+
+
+def _check_brackets(tokens: Sequence[Token]) -> None:
+    opened: list[Token] = []
+    tower = 0
+    for token in tokens:
+        if token.kind == "ERROR":
+            raise InputError(token.text, token.position)
+        if token.kind in OPENERS:
+            opened.append(token)
+            limits.check("nesting", len(opened), "the depth of brackets")
+        elif token.kind in CLOSERS:
+            opening = opened.pop().text if opened else ""
+            if _CLOSING.get(opening, opening) != token.text:
+                raise InputError(f"an unmatched bracket {token.text}", token.position)
+        elif token.kind in ("POWER", "ROOT", "BANG"):
+            tower += 1
+            limits.check("nesting", tower, "the height of a tower of powers")
+        elif token.kind in ("OPERATOR", "_COMMA") or (token.kind == "SIGN" and not opened):
+            tower = 0
+    if opened:
+        raise InputError(f"an unmatched bracket {opened[-1].text}", opened[-1].position)
+
+
+def parse_tokens(tokens: Sequence[Token]) -> Node:
+    """Parse tokens that hold one entry: an expression, or a chain of relations."""
+    _check_brackets(tokens)
+    parser = _parser().parse_interactive("")
+    for token in tokens:
+        try:
+            parser.feed_token(lark.Token(token.kind, token.text, token.position))
+        except lark.UnexpectedToken:
+            raise InputError(f"{excerpt(token.text)!r} cannot stand here", token.position) from None
+    try:
+        entries: Node = parser.feed_eof()
+    except lark.UnexpectedToken:
+        raise InputError("the formula stops short", tokens[-1].position if tokens else 0) from None
+    return _single(entries)
+
+
+def parse_text(text: str, functions: Collection[str] = (), latex: bool = False) -> Node:
+    """Parse one expression, in which ``functions`` may be called."""
+    limits.check("file_size", len(text), "the length of a formula", 20_000_000)
+    tokens = [
+        token._replace(text=text[token.position + 1 : int(token.text)])
+        if token.kind == "STRING"
+        else token
+        for token in text_tokens(text, functions, latex)
+    ]
+    statements = split_statements(tokens)
+    if not statements:
+        raise InputError("the formula is empty", 0)
+    node = parse_tokens(statements[0].tokens)
+    for extra in (*statements[0].before, *(t for s in statements[1:] for t in s.before[:1])):
+        if extra.kind == "_COMMA":
+            raise InputError("one value is needed; a decimal takes a point, not a comma", extra.position)
+        if len(statements) > 1 or extra.kind in ("STOP", "ARROW", "CONDITION"):
+            raise InputError("one value is needed; is an operator missing here?", extra.position)
+    return node
