@@ -1,22 +1,73 @@
 """The public names, which ``import freemoments as fm`` offers."""
 
-from freemoments.denoising.orthogonal_polynomials import hankel_determinants, orthogonal_polynomials, recurrence
-from freemoments.errors import DomainError, FreeMomentsError, InputError, LimitError, UnsupportedError
+from freemoments.denoising.orthogonal_polynomials import (
+    hankel_determinants,
+    orthogonal_polynomials,
+    recurrence,
+)
+from freemoments.errors import (
+    DomainError,
+    FreeMomentsError,
+    InputError,
+    LimitError,
+    UnsupportedError,
+)
 from freemoments.exact.scalar import Scalar
 from freemoments.exact.series import Series
 from freemoments.graphs.enumeration import multigraphs, networks
 from freemoments.graphs.multigraph import Multigraph
-from freemoments.laws.catalogue import arcsine, bernoulli, centered_wishart, free_poisson, gaussian, inverse_wishart, kesten_mckay, marchenko_pastur, poisson, rademacher, semicircle, sparse, uniform
-from freemoments.laws.cumulants import cumulants_from_moments, moment_by_partitions, moments_from_cumulants
+from freemoments.laws.catalogue import (
+    arcsine,
+    bernoulli,
+    centered_wishart,
+    free_poisson,
+    gaussian,
+    inverse_wishart,
+    kesten_mckay,
+    marchenko_pastur,
+    poisson,
+    rademacher,
+    semicircle,
+    sparse,
+    uniform,
+)
+from freemoments.laws.cumulants import (
+    cumulants_from_moments,
+    moment_by_partitions,
+    moments_from_cumulants,
+)
 from freemoments.laws.joint import joint_cumulant
 from freemoments.laws.law import Law
 from freemoments.laws.reading import parse_law
 from freemoments.laws.spectrum import spectrum
-from freemoments.laws.variables import atoms, compress, free_power, from_cumulants, from_moments, generic_cumulants, generic_moments
+from freemoments.laws.variables import (
+    atoms,
+    compress,
+    free_power,
+    from_cumulants,
+    from_moments,
+    generic_cumulants,
+    generic_moments,
+)
 from freemoments.limits import raised_limits
 from freemoments.partitions.annular import annular_permutations, count_annular_permutations
-from freemoments.partitions.lattice import block_type, hasse_diagram, is_noncrossing, is_refinement, join, kreweras_complement, meet, moebius, to_permutation
-from freemoments.partitions.noncrossing import catalan, count_partitions, narayana, noncrossing_partitions
+from freemoments.partitions.lattice import (
+    block_type,
+    hasse_diagram,
+    is_noncrossing,
+    is_refinement,
+    join,
+    kreweras_complement,
+    meet,
+    moebius,
+    to_permutation,
+)
+from freemoments.partitions.noncrossing import (
+    catalan,
+    count_partitions,
+    narayana,
+    noncrossing_partitions,
+)
 from freemoments.problems.babp import babp
 from freemoments.problems.denoise import Denoiser, denoise
 from freemoments.problems.equivariant import entry_averages, equivariant

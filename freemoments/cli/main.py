@@ -54,7 +54,9 @@ def _compute(name: str, options: _Options) -> int:
     if name == "equivariant" and options["group"] == "permutation":
         from freemoments.cli.workers import long_run
 
-        is_long = options["degree"] >= (5 if options["finite"] else 7 if options["all_graphs"] else 9)
+        is_long = options["degree"] >= (
+            5 if options["finite"] else 7 if options["all_graphs"] else 9
+        )
         with long_run(use_pool=is_long) as arguments:
             result = command.run(options, checkpoint=options["checkpoint"], **arguments)
     else:
@@ -80,8 +82,8 @@ def _verify(options: _Options) -> int:
 
 
 def _tables(options: _Options) -> int:
-    from freemoments.verify.tables import update_tables
     from freemoments.syntax.settings import Settings
+    from freemoments.verify.tables import update_tables
 
     _settle_format(options)
     Settings(options["set"]).refuse_unused()
@@ -105,11 +107,15 @@ def _degrees(text: str) -> list[int]:
 
 
 _PLOT = [
-    click.Argument(["kind"], type=click.Choice(["denoiser", "degree", "noise"]), default="denoiser"),
+    click.Argument(
+        ["kind"], type=click.Choice(["denoiser", "degree", "noise"]), default="denoiser"
+    ),
     click.Option(["--signal"], metavar="LAW", default="centered_wishart(alpha)", show_default=True),
     click.Option(["--noise"], metavar="LAW", default="semicircle(Delta)", show_default=True),
     CHANNEL,
-    click.Option(["--degree"], type=_degrees, multiple=True, metavar="D,D,...", help="What to draw."),
+    click.Option(
+        ["--degree"], type=_degrees, multiple=True, metavar="D,D,...", help="What to draw."
+    ),
     click.Option(
         ["--vary"],
         metavar="NAME=A,B,...",
@@ -117,7 +123,9 @@ _PLOT = [
     ),
     LET,
     SET,
-    click.Option(["--format"], type=click.Choice(["pdf", "svg", "png"]), help="By default, the ending."),
+    click.Option(
+        ["--format"], type=click.Choice(["pdf", "svg", "png"]), help="By default, the ending."
+    ),
     click.Option(["--output"], type=_FILE, required=True, help="The picture's file."),
 ]
 
@@ -140,11 +148,9 @@ def _command(
         with limits.raised_limits(**raised):
             return action(options)
 
-    # An expression may begin with a minus sign.
-    is_expression = name in COMMANDS and isinstance(parameters[0], click.Argument)
     return click.Command(
         name,
-        {"ignore_unknown_options": is_expression},
+        COMMANDS[name].settings if name in COMMANDS else None,
         callback,
         [*parameters, _LIMIT],
         help=summary,
@@ -180,8 +186,12 @@ def application() -> click.Group:
             "Write the standard tables, or check that they are current.",
             "tables --check",
             [
-                click.Option(["--check"], is_flag=True, help="Write nothing; exit 1 if one is stale."),
-                click.Option(["--slow"], is_flag=True, help="Include the tables that take minutes."),
+                click.Option(
+                    ["--check"], is_flag=True, help="Write nothing; exit 1 if one is stale."
+                ),
+                click.Option(
+                    ["--slow"], is_flag=True, help="Include the tables that take minutes."
+                ),
                 click.Option(["--directory"], type=_FOLDER, default="tables", show_default=True),
                 *common,
             ],

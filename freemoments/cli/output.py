@@ -60,5 +60,7 @@ def deliver(chunks: Iterable[str | bytes], path: Path | None) -> None:
 def show_progress(done: int, count: int) -> None:
     """Show, on a terminal only, how far a long run has come."""
     if sys.stderr.isatty():
-        sys.stderr.write(f"\r{done} of {count} rows of the Gram matrix" if done < count else "\r\x1b[K")
+        sys.stderr.write(
+            f"\r{done} of {count} rows of the Gram matrix" if done < count else "\r\x1b[K"
+        )
         sys.stderr.flush()

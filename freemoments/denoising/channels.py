@@ -36,11 +36,15 @@ class Channel:
         """Build a channel from the noise, and either the signal or the observed law."""
         if name not in CHANNELS:
             hint = suggestion(str(name), CHANNELS)
-            raise InputError(f"the channel is additive or multiplicative, not {excerpt(name)}{hint}")
+            raise InputError(
+                f"the channel is additive or multiplicative, not {excerpt(name)}{hint}"
+            )
         if observed is not None and signal is None:
             return cls(name, noise, observed, None)
         if signal is None or observed is not None:
-            raise InputError("give exactly one of the signal (--signal) and the observed law (--observed)")
+            raise InputError(
+                "give exactly one of the signal (--signal) and the observed law (--observed)"
+            )
         # The first free power is a copy, so one object may serve as both laws.
         free = FreePower(noise, ONE) if signal.variables & noise.variables else noise
         return cls(name, noise, signal + free if name == "additive" else signal * free, signal)
@@ -78,11 +82,15 @@ class Channel:
             return (series - noise).over_z().coefficients
         if self.signal is None:  # psi_Y / omega, with omega(z) = z / S_Z(psi_Y(z))
             check_order(degree + 1, (*moments, *self.noise.cumulants(degree + 1)))
-            return (series.over_z() * self._noise_transform(degree + 1).compose(series)).coefficients
+            return (
+                series.over_z() * self._noise_transform(degree + 1).compose(series)
+            ).coefficients
         own = Series([ZERO, *self.signal.moments(degree + 1)])
         if not own[1]:
             if any(own):
-                raise DomainError("a positive signal of mean zero is zero; this one is not positive")
+                raise DomainError(
+                    "a positive signal of mean zero is zero; this one is not positive"
+                )
             return own.over_z().coefficients
         return own.over_z().compose(own.reversion().compose(series)).coefficients
 

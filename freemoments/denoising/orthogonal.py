@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from itertools import product
 from math import comb, prod
@@ -29,6 +30,7 @@ __all__ = [
     "best_at_finite_size",
     "best_in_the_limit",
     "centred_system",
+    "finite_system",
     "trace_monomials",
 ]
 
@@ -67,6 +69,7 @@ class TraceTerm:
 
     monomial: TraceMonomial
     coefficient: Scalar
+    n_power: Fraction = Fraction(0)
 
     @property
     def formula(self) -> str:
@@ -109,14 +112,21 @@ class _Means:
         return self.equations.mean(words) / self.equations.n
 
 
+def finite_system(
+    basis: list[TraceMonomial], n: Scalar, r: Scalar, noise: Scalar
+) -> tuple[Matrix, list[Scalar], Scalar]:
+    """Return ``M``, ``R`` and the signal's norm, with ``S`` and ``Y`` multiplied by ``sqrt(n r)``."""
+    mean = _Means(n, r, noise)
+    gram = [[mean(0, a.power + b.power, a.traces + b.traces) for b in basis] for a in basis]
+    return gram, [mean(1, a.power, a.traces) for a in basis], mean(2, 0, ())
+
+
 def best_at_finite_size(
     basis: list[TraceMonomial], n: Scalar, r: Scalar, noise: Scalar
 ) -> tuple[Scalar, tuple[TraceTerm, ...]]:
     """Return the MMSE, and a coefficient for each member of the basis."""
     check_unknowns(len(basis), len(parameters_of([n, r, noise])))
-    mean = _Means(n, r, noise)
-    gram = [[mean(0, a.power + b.power, a.traces + b.traces) for b in basis] for a in basis]
-    best = project(gram, [mean(1, a.power, a.traces) for a in basis], mean(2, 0, ()))
+    best = project(*finite_system(basis, n, r, noise))
     root = (n * r).sqrt()
     pairs = zip(basis, best.coefficients, strict=True)
     return best.mmse / (n * r), tuple(TraceTerm(a, c * root ** (a.degree - 1)) for a, c in pairs)
@@ -141,7 +151,10 @@ def centred_system(
         value = substitute(dot(weights, means), {"r": n / alpha})
         return value * (alpha.sqrt() / n) ** (signals + power + sum(traces))
 
-    gram = [[centred(0, a.power + b.power, tuple(sorted(a.traces + b.traces))) for b in basis] for a in basis]
+    gram = [
+        [centred(0, a.power + b.power, tuple(sorted(a.traces + b.traces))) for b in basis]
+        for a in basis
+    ]
     return gram, [centred(1, a.power, a.traces) for a in basis], centred(2, 0, ())
 
 

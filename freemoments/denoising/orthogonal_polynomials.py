@@ -13,7 +13,13 @@ from freemoments.exact.scalar import ONE, ZERO, Scalar
 from freemoments.exact.vectors import parameters_of
 from freemoments.laws.law import Law
 
-__all__ = ["Recurrence", "check_degree", "hankel_determinants", "orthogonal_polynomials", "recurrence"]
+__all__ = [
+    "Recurrence",
+    "check_degree",
+    "hankel_determinants",
+    "orthogonal_polynomials",
+    "recurrence",
+]
 
 
 class Recurrence(NamedTuple):
@@ -23,7 +29,7 @@ class Recurrence(NamedTuple):
     b: tuple[Scalar, ...]
 
 
-def check_degree(degree: int, *laws: Law) -> int:
+def check_degree(degree: int | None, *laws: Law) -> int:
     """Refuse a degree whose Hankel system is out of reach, before any moment of it is computed."""
     degree = limits.whole_number(degree, "the degree")
     limits.check("degree", degree, "the degree")

@@ -74,10 +74,14 @@ def project_in_the_limit(gram: Matrix, right: Sequence[Scalar], norm: Scalar) ->
         limit_at_infinity(norm, "n"),
     )
     values = dict(zip(coupled, block.coefficients, strict=True))
-    return Projection(tuple(values.get(k, ZERO) for k in range(len(right))), block.mmse, (*coupled,))
+    return Projection(
+        tuple(values.get(k, ZERO) for k in range(len(right))), block.mmse, (*coupled,)
+    )
 
 
-def first_correction(gram: Matrix, right: Sequence[Scalar], norm: Scalar, limit: Projection) -> Scalar:
+def first_correction(
+    gram: Matrix, right: Sequence[Scalar], norm: Scalar, limit: Projection
+) -> Scalar:
     """Return the coefficient of ``1/n`` in the MMSE, for entries that are series in ``1/n``.
 
     The error is stationary at the limiting coefficients, so their own corrections do not enter.
@@ -88,7 +92,8 @@ def first_correction(gram: Matrix, right: Sequence[Scalar], norm: Scalar, limit:
 
     best = [limit.coefficients[place] for place in limit.kept]
     gradient = [
-        dot(best, (correction(gram[row][place]) for place in limit.kept)) - 2 * correction(right[row])
+        dot(best, (correction(gram[row][place]) for place in limit.kept))
+        - 2 * correction(right[row])
         for row in limit.kept
     ]
     return correction(norm) + dot(best, gradient)

@@ -44,9 +44,13 @@ class _Checkpoint:
         if found.get("format") != _FORMAT:
             raise InputError(f"{header} is not a checkpoint of freemoments; choose another folder")
         if found.get("version") != _VERSION:
-            raise InputError(f"{header} has a format version that this release cannot read; upgrade")
+            raise InputError(
+                f"{header} has a format version that this release cannot read; upgrade"
+            )
         if found.get("problem") != self.problem:
-            raise InputError(f"the checkpoint in {folder} is another problem's; choose another folder")
+            raise InputError(
+                f"the checkpoint in {folder} is another problem's; choose another folder"
+            )
 
     def _read(self, path: Path) -> dict[str, Any]:
         try:
@@ -54,7 +58,9 @@ class _Checkpoint:
         except json.JSONDecodeError:
             data = None
         if not isinstance(data, dict):
-            raise InputError(f"the checkpoint file {path} is damaged; delete it to compute it again")
+            raise InputError(
+                f"the checkpoint file {path} is damaged; delete it to compute it again"
+            )
         return data
 
     def _write(self, path: Path, data: Mapping[str, Any]) -> None:
@@ -104,11 +110,15 @@ class Run:
                 self.progress(len(done), count)
         return [done[index] for index in range(count)]
 
-    def _computed(self, task: Callable[[int], Row], missing: Sequence[int]) -> Iterator[tuple[int, Row]]:
+    def _computed(
+        self, task: Callable[[int], Row], missing: Sequence[int]
+    ) -> Iterator[tuple[int, Row]]:
         if self.executor is None:
             yield from ((index, task(index)) for index in missing)
             return
-        futures = {self.executor.submit(_within_limits, task, k, limits.raised()): k for k in missing}
+        futures = {
+            self.executor.submit(_within_limits, task, k, limits.raised()): k for k in missing
+        }
         try:
             yield from ((futures[future], future.result()) for future in as_completed(futures))
         finally:

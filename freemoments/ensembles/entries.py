@@ -98,7 +98,9 @@ class EntryAverages:
         key = tuple(sorted((ends[vertex], loops[vertex]) for vertex in {*ends, *loops}))
         if key not in self._columns:
             factors = (
-                total(self.x_moments[d + 2 * j] * (comb(k, j) * (-1) ** (k - j)) for j in range(k + 1))
+                total(
+                    self.x_moments[d + 2 * j] * (comb(k, j) * (-1) ** (k - j)) for j in range(k + 1)
+                )
                 for d, k in key
             )
             self._columns[key] = prod(factors, start=ONE)
@@ -150,7 +152,9 @@ class EntryAverages:
         if first.roots != second.roots:
             return ZERO
         is_single = first.is_symmetric or second.is_symmetric
-        swapped = relabelled(first.edges, [1, 0, *range(2, first.vertices)]) if not is_single else ()
+        swapped = (
+            relabelled(first.edges, [1, 0, *range(2, first.vertices)]) if not is_single else ()
+        )
         placed = Counter(
             (size, relabelled(second.edges, labels))
             for size, labels in _matchings(first.roots, first.vertices, second.vertices)

@@ -102,7 +102,9 @@ class LoopEquations:
                 values = (self._means[smaller] for smaller, _ in terms)
                 self._means[state] = dot((weight for _, weight in terms), values)
             elif state not in self._means:
-                limits.check("steps", len(self._means), "the number of products of traces to average")
+                limits.check(
+                    "steps", len(self._means), "the number of products of traces to average"
+                )
                 terms = self._equation(state)
                 pending += [(state, terms), *((smaller, None) for smaller, _ in terms)]
         return self._means[goal]

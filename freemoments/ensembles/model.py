@@ -52,7 +52,9 @@ class Parameters:
         """The variance ``Delta`` of the noise."""
         value = self.settings.value("Delta")
         if value.sign() == -1:
-            raise DomainError(f"Delta is a variance and cannot be negative, but is {excerpt(value)}")
+            raise DomainError(
+                f"Delta is a variance and cannot be negative, but is {excerpt(value)}"
+            )
         return value
 
 

@@ -88,7 +88,9 @@ class TracePolynomial:
     def __pow__(self, exponent: Scalar) -> TracePolynomial:
         if not exponent.is_integer or exponent < 0:
             raise UnsupportedError(f"a matrix or a trace cannot have the power {excerpt(exponent)}")
-        limits.check("order", int(exponent) * max(self.degree, 1), "the degree in the matrices", 120)
+        limits.check(
+            "order", int(exponent) * max(self.degree, 1), "the degree in the matrices", 120
+        )
         return reduce(mul, [self] * int(exponent), self._with([("", (), ONE)]))
 
     def trace(self) -> TracePolynomial:

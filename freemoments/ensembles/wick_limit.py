@@ -59,7 +59,9 @@ class WickLimit:
     noise: Scalar
     cumulants: tuple[Scalar, ...]
     x_fourth_moment: Scalar
-    _known: dict[tuple[object, ...], Scalar] = field(default_factory=dict, compare=False, repr=False)
+    _known: dict[tuple[object, ...], Scalar] = field(
+        default_factory=dict, compare=False, repr=False
+    )
 
     def _noise_product(self, left: int, right: int, is_loop: bool) -> Scalar:
         """Sum over the partitions of copies of one noise entry in which each block has both sides."""
@@ -91,7 +93,9 @@ class WickLimit:
             )
         return self._known[key]
 
-    def _paired(self, first: dict[Edges, list[_Fitting]], second: dict[Edges, list[_Fitting]]) -> Scalar:
+    def _paired(
+        self, first: dict[Edges, list[_Fitting]], second: dict[Edges, list[_Fitting]]
+    ) -> Scalar:
         counts = Counter(
             (gone + also_gone, tuple(sorted(zip(own[0], other, loops, strict=True))))
             for skeleton in first.keys() & second.keys()

@@ -54,7 +54,9 @@ def _floor(value: Scalar) -> int:
             for radicand, _ in roots:
                 square *= Scalar(radicand)._top
             below = square.floor().isqrt()
-            low, high = (low - below - 1, high - below) if is_negative else (low + below, high + below + 1)
+            low, high = (
+                (low - below - 1, high - below) if is_negative else (low + below, high + below + 1)
+            )
         if (floor := (low / 2**guard).floor()) == (high / 2**guard).floor():
             return int(floor)
         guard *= 2

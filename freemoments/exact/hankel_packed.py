@@ -20,7 +20,7 @@ from freemoments.exact.scalar import Scalar, from_native
 
 __all__ = ["solve_packed"]
 
-_Terms = dict[tuple[int, int], Native]
+_Terms = dict[tuple[int, ...], Native]
 
 
 class _Packing:
@@ -82,7 +82,9 @@ def solve_packed(
     period = 2 if all((e - k) % 2 == 0 for k, terms in graded for e, _ in terms) else 1
     # In y, moment k has degree at most slope*k, and right[p] at most slope*p + excess.
     slope = max(Fraction(j, k or 1) for k, terms in enumerate(given) for _, j in terms)
-    excess = max([0, *(j - slope * p for p, terms in enumerate(wanted) for _, j in terms)])
+    excess = max(
+        [Fraction(0), *(j - slope * p for p, terms in enumerate(wanted) for _, j in terms)]
+    )
 
     def packing_at(k: int) -> _Packing:
         return _Packing(period, int(slope * (k * k + 2 * size - 2 - k) + excess))
@@ -97,9 +99,13 @@ def solve_packed(
         echelon.append((packing, row[: size - k], column[:1]))
         if k + 1 < size:
             wider = packing_at(k + 1)
-            older, row, (pivot,) = (packing.repack(part, 0, wider) for part in (older, row, [pivot]))
+            older, row, (pivot,) = (
+                packing.repack(part, 0, wider) for part in (older, row, [pivot])
+            )
             head, *column = packing.repack(column, odd + k, wider)
-            column = [(row[0] * b - a * head) // pivot for a, b in zip(row[1:], column, strict=False)]
+            column = [
+                (row[0] * b - a * head) // pivot for a, b in zip(row[1:], column, strict=False)
+            ]
             older, row, pivot = row, next_minors(older, row, pivot, floordiv), row[0]
             packing = wider
     determinant, numerators = row[0], column

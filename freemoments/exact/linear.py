@@ -144,7 +144,10 @@ def determinant(matrix: Matrix) -> Scalar:
         top, sign = rows.pop(place), sign * (-1) ** place
         limits.check("terms", term_count(top[0]), "the number of terms in a pivot", 200_000)
         rows = [
-            [exact_quotient(top[0] * row[j] - row[0] * top[j], previous) for j in range(1, len(top))]
+            [
+                exact_quotient(top[0] * row[j] - row[0] * top[j], previous)
+                for j in range(1, len(top))
+            ]
             for row in rows
         ]
         previous = top[0]

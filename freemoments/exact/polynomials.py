@@ -141,7 +141,7 @@ def at_infinity(value: Scalar, name: str, down_to: Fraction | int = 0) -> dict[F
     ring = value._ring
     if ring is None:
         return {Fraction(0): value} if down_to <= 0 else {}
-    if any(name in root.parameters for root, _ in _roots(value)):
+    if any(name in radicand.parameters for radicand in _radicands(value)):
         raise DomainError(f"cannot expand {excerpt(value)}: {name} is in a sum under a root")
     top = collect(from_native(ring, value._top), name)
     bottom = collect(ONE if value._bottom is None else from_native(ring, value._bottom), name)
@@ -156,10 +156,9 @@ def at_infinity(value: Scalar, name: str, down_to: Fraction | int = 0) -> dict[F
     return result
 
 
-def _roots(value: Scalar) -> list[Power]:
-    value = value._trimmed()
-    assert value._ring is not None
-    return [_Powers(value)[f"x{place}"] for place in range(len(value._ring.roots))]
+def _radicands(value: Scalar) -> list[Scalar]:
+    ring = value._trimmed()._ring
+    return [from_native(ring, ring.radicand(root)) for root in ring.roots] if ring else []
 
 
 def limit_at_infinity(value: Scalar, name: str) -> Scalar:

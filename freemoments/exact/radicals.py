@@ -36,7 +36,9 @@ def square_root(value: Scalar) -> Scalar:
     ring = value._ring
     if ring is None:
         if value._top < 0:
-            raise DomainError(f"the square root of the negative number {excerpt(value)} is not real")
+            raise DomainError(
+                f"the square root of the negative number {excerpt(value)} is not real"
+            )
         if not value:
             return value
         square, primes = split_square(int(value._top.p * value._top.q))

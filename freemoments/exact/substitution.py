@@ -39,7 +39,9 @@ def _evaluate(ring: Ring, polynomial: Native, images: Mapping[int, Scalar]) -> S
     for place, image in images.items():
         if degrees[place] > 1:
             check_power(image, degrees[place])
-    polynomial = polynomial.subs({i: image._top for i, image in images.items() if image.is_rational})
+    polynomial = polynomial.subs(
+        {i: image._top for i, image in images.items() if image.is_rational}
+    )
     if polynomial.is_zero():
         return ZERO
     others = {place: image for place, image in images.items() if image._ring is not None}

@@ -10,7 +10,15 @@ from freemoments import limits
 from freemoments.exact.ring import Native, Ring, name_order, union
 from freemoments.exact.scalar import ONE, ZERO, Scalar, _raw, from_native
 
-__all__ = ["aligned", "common_denominator", "common_ring", "dot", "parameters_of", "powers", "total"]
+__all__ = [
+    "aligned",
+    "common_denominator",
+    "common_ring",
+    "dot",
+    "parameters_of",
+    "powers",
+    "total",
+]
 
 
 def common_ring(values: Iterable[Scalar]) -> Ring | None:

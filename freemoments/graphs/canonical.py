@@ -75,7 +75,9 @@ def canonical_labellings(edges: Edges, roots: int) -> tuple[Edges, list[dict[int
         keys[b] -= a != b
     leaves = [(relabelled(dense, labels), labels) for labels in _leaves(neighbours, keys, shift)]
     best = min(code for code, _ in leaves)
-    return best, [dict(zip(vertices, labels, strict=True)) for code, labels in leaves if code == best]
+    return best, [
+        dict(zip(vertices, labels, strict=True)) for code, labels in leaves if code == best
+    ]
 
 
 def canonical(edges: Edges, roots: int) -> Edges:

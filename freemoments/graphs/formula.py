@@ -77,7 +77,9 @@ def _factors(strands: list[Strand], style: Style) -> list[str]:
 
 
 def _joined(factors: list[str], style: Style) -> str:
-    is_one_sum = len(factors) == 1 and factors[0][0] + factors[0][-1] == "()" and "sum" in factors[0]
+    is_one_sum = (
+        len(factors) == 1 and factors[0][0] + factors[0][-1] == "()" and "sum" in factors[0]
+    )
     return factors[0][1:-1] if is_one_sum else style.gap.join(factors) or "1"
 
 

@@ -131,7 +131,9 @@ class Multigraph:
             entries[i][j] != entries[j][i] for i in points for j in range(i)
         ):
             raise InputError("the matrix must be square and symmetric")
-        whole = {(i, j): entries[i][j] for i in points for j in points}
+        whole: dict[tuple[int, ...], Scalar] = {
+            (i, j): entries[i][j] for i in points for j in points
+        }
         tables: list[_Table] = [(edge, whole) for edge in self.edges]
 
         def around(vertex: int) -> set[int]:

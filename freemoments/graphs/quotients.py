@@ -34,4 +34,6 @@ def quotients(graph: Multigraph) -> Mapping[Multigraph, tuple[int, int]]:
         edges = canonical(relabelled(graph.edges, labels), graph.roots)
         count, moebius = found.get(edges, (0, 0))
         found[edges] = count + 1, moebius + sign
-    return MappingProxyType({Multigraph.from_canonical(e, graph.roots): x for e, x in found.items()})
+    return MappingProxyType(
+        {Multigraph.from_canonical(e, graph.roots): x for e, x in found.items()}
+    )

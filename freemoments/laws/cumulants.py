@@ -36,13 +36,17 @@ def check_kind(kind: str) -> None:
     """Refuse an unknown kind of cumulant."""
     if kind not in KINDS:
         known = ", ".join(KINDS)
-        raise InputError(f"the kind {excerpt(kind)} is none of {known}{suggestion(str(kind), KINDS)}")
+        raise InputError(
+            f"the kind {excerpt(kind)} is none of {known}{suggestion(str(kind), KINDS)}"
+        )
 
 
 def check_order(order: int, values: Iterable[Scalar], numeric: int | None = None) -> None:
     """Refuse an order that is out of reach, given how many symbols the values have."""
     symbols = len(parameters_of(values))
-    ceiling = limits.by_symbols((numeric or limits.DEFAULTS["order"], 500, 200, 100, 80, 60), symbols)
+    ceiling = limits.by_symbols(
+        (numeric or limits.DEFAULTS["order"], 500, 200, 100, 80, 60), symbols
+    )
     if symbols > order + 4:  # more than one generic law
         ceiling = 36 if symbols <= 2 * order + 4 else 26
     limits.check("order", order, f"with {symbols} symbols, the order", ceiling)

@@ -104,7 +104,9 @@ class Law:
         """
         cumulants = self.cumulants(limits.whole_number(order, "the order", 1))
         if not cumulants[0]:
-            raise DomainError(f"{excerpt(self)} has mean zero, so its S-transform is no power series")
+            raise DomainError(
+                f"{excerpt(self)} has mean zero, so its S-transform is no power series"
+            )
         return Series([ZERO, *cumulants]).reversion().over_z()
 
     def edges(self) -> Edges | None:
@@ -180,7 +182,9 @@ class Law:
     def __mul__(self, other: Law | Value) -> Law:
         from freemoments.laws.polynomials import combine, multiply
 
-        return multiply([self, other]) if isinstance(other, Law) else combine([(Scalar(other), self)])
+        return (
+            multiply([self, other]) if isinstance(other, Law) else combine([(Scalar(other), self)])
+        )
 
     def __rmul__(self, other: Value) -> Law:
         return self * other

@@ -181,7 +181,9 @@ class LawReader(Evaluator):
         if name == "atoms":
             if set(kinds) != {"pair"}:
                 raise InputError("atoms takes pairs POINT: WEIGHT, as in atoms(0: 1/3, 1: 2/3)")
-            return variables.atoms([(self._value(a.children[0]), self._value(a.children[1])) for a in given])
+            return variables.atoms(
+                [(self._value(a.children[0]), self._value(a.children[1])) for a in given]
+            )
         if name == "spectrum":
             if kinds != ["string"]:
                 raise InputError("""spectrum takes a quoted file name: 'spectrum("values.txt")'""")

@@ -69,7 +69,9 @@ def _value_lines(text: str) -> tuple[list[tuple[int, str]], bool]:
     for number, raw in enumerate(text.replace("−", "-").replace("\xa0", "_").split("\n"), 1):
         line = raw.replace('"', "").strip(" _\f\v\u200b\ufeff")
         if line[:1] not in "0123456789" and _FAILED_VALUE.fullmatch(line):
-            raise InputError(f"line {number}: {excerpt(line)!r} is not a finite decimal or fraction")
+            raise InputError(
+                f"line {number}: {excerpt(line)!r} is not a finite decimal or fraction"
+            )
         line = line.partition("#")[0].rstrip(" _")
         if not line.strip(",;\t ") or line.lstrip().startswith(("%", "//")):
             continue
@@ -88,7 +90,9 @@ def _cells(number: int, line: str, is_only_line: bool) -> list[str]:
     content = line.strip(",;\t ")
     cells = _SEPARATOR.split(content)
     has_tight_comma = re.search(r"\d,\d", content)
-    is_one_number = re.fullmatch(r"[-+]?(\d[\d.]*,\d+([eE][-+]?\d+)?|\d{1,3}(,\d{3})+\.\d*)", content)
+    is_one_number = re.fullmatch(
+        r"[-+]?(\d[\d.]*,\d+([eE][-+]?\d+)?|\d{1,3}(,\d{3})+\.\d*)", content
+    )
     is_one_number = is_one_number if not re.match(r"[-+]?\d*\.(?!\d{3}[.,])", content) else None
     if has_tight_comma and (is_one_number or re.search(r";|[\d.][ \t]+[-+.\d]", content)):
         raise InputError(
@@ -111,7 +115,9 @@ def _eigenvalues(text: str) -> list[Scalar]:
     for number, cell in cells:
         match = _NUMBER.fullmatch(cell.replace("D", "E").replace("d", "e"))
         if not match:
-            raise InputError(f"line {number}: {excerpt(cell)!r} is not a finite decimal or fraction")
+            raise InputError(
+                f"line {number}: {excerpt(cell)!r} is not a finite decimal or fraction"
+            )
         if indents[number] != indents[lines[0][0]]:
             raise InputError(f"line {number}: the value stands in a second column; keep one column")
         divisor = parse_decimal(match[2]) if match[2] else None

@@ -12,7 +12,13 @@ from freemoments.laws.law import Law
 from freemoments.laws.polynomials import Combination, Power, Product, adjoint
 from freemoments.laws.variables import FreePower, Listed
 
-__all__ = ["impossible_order", "is_known_negative", "known_orders", "require_law", "require_moments"]
+__all__ = [
+    "impossible_order",
+    "is_known_negative",
+    "known_orders",
+    "require_law",
+    "require_moments",
+]
 
 _PROBED_ORDER = 40
 
@@ -50,7 +56,9 @@ def known_orders(law: Law) -> int:
         return known_orders(law.base)
     least = min(map(known_orders, law.parts), default=_PROBED_ORDER)
     is_linear = isinstance(law, Combination) or (isinstance(law, Product) and law.is_free)
-    return least // (1 if is_linear else law.exponent if isinstance(law, Power) else len(law.parts) or 1)
+    return least // (
+        1 if is_linear else law.exponent if isinstance(law, Power) else len(law.parts) or 1
+    )
 
 
 def is_known_negative(law: Law) -> bool:
@@ -73,7 +81,9 @@ def _require_symmetric(law: Law, role: str) -> None:
     if isinstance(law, Combination) and len(parts) > 1:
         parts = tuple(groups) if len(groups := law.free_groups()) > 1 else ()
     elif isinstance(law, Product):
-        signed = [p for p in parts if law.is_free and is_known_negative(p) and is_known_negative(-p)]
+        signed = [
+            p for p in parts if law.is_free and is_known_negative(p) and is_known_negative(-p)
+        ]
         parts = parts if law.is_free and len(signed) < 2 else ()
     for part in (law.base,) if isinstance(law, FreePower) else parts:
         _require_symmetric(part, role)

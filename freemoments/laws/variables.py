@@ -48,7 +48,9 @@ class Atoms(Variable):
         self.arguments = self.points + self.weights
         for weight in self.weights:
             if weight.sign() == -1:
-                raise DomainError(f"the weight {excerpt(weight)} is negative; weights lie in [0, 1]")
+                raise DomainError(
+                    f"the weight {excerpt(weight)} is negative; weights lie in [0, 1]"
+                )
         if (mass := total(self.weights)) != 1:
             raise DomainError(
                 f"the weights of the atoms sum to {excerpt(mass)}, not to 1; give exact weights, "
@@ -172,7 +174,9 @@ class FreePower(Variable):
 
     def __init__(self, base: Law, exponent: Scalar) -> None:
         if exponent.sign() == -1:
-            raise DomainError(f"the free power {excerpt(exponent)} is negative; it must be 0 or more")
+            raise DomainError(
+                f"the free power {excerpt(exponent)} is negative; it must be 0 or more"
+            )
         self.base, self.exponent = base, exponent
         self.arguments = (exponent, *(value for law in base.walk() for value in law.arguments))
 

@@ -87,7 +87,9 @@ def to_permutation(blocks: Blocks) -> tuple[int, ...]:
     (3, 2, 4, 1)
     """
     (partition,) = _checked(blocks)
-    images = {a: b for block in partition for a, b in zip(block, block[1:] + block[:1], strict=True)}
+    images = {
+        a: b for block in partition for a, b in zip(block, block[1:] + block[:1], strict=True)
+    }
     return tuple(images[element] for element in sorted(images))
 
 

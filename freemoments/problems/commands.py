@@ -44,9 +44,13 @@ def layout_options() -> list[Parameter]:
     """Return the options that change how a result is written, but not what it is."""
     formats = Choice(["text", "json", "csv", "markdown", "latex"])
     return [
-        Option(["--format"], type=formats, help="By default text, or what the output's ending says."),
+        Option(
+            ["--format"], type=formats, help="By default text, or what the output's ending says."
+        ),
         _number("--digits", "Print numbers as decimals, with N significant digits."),
-        Option(["--abbreviate"], multiple=True, metavar="NAME=SUM", help="Name a group: u=1+Delta."),
+        Option(
+            ["--abbreviate"], multiple=True, metavar="NAME=SUM", help="Name a group: u=1+Delta."
+        ),
         _flag("--standalone", "Write a whole LaTeX document."),
         _flag("--two-column", "Fit LaTeX to one column of two."),
     ]
@@ -66,6 +70,11 @@ class Command:
         """Its own parameters, then those that every command has."""
         names = {parameter.name for parameter in self.own}
         return [*self.own, *(p for p in (SET, *layout_options()) if p.name not in names)]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Click's settings: an expression may begin with a minus sign."""
+        return {"ignore_unknown_options": isinstance(self.own[0], Argument)}
 
     def run(self, given: Mapping[str, Any], **more: Any) -> Result:
         """Compute the result from parsed options; ``--no-x`` becomes ``x=False``."""
@@ -189,6 +198,7 @@ COMMANDS = {
                 metavar="NAME=ENSEMBLE",
                 help="goe, gue, real_wishart or complex_wishart.",
             ),
+            _number("--order", "List the means for k = 1 to N, as of Tr(A^k)."),
             SET,
         ),
     ),

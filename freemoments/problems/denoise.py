@@ -124,7 +124,8 @@ class Denoiser(Result):
         channel, order = self.channel, max(2 * self.degree, 2)
         signal = {
             key: Family(
-                family.ranges, lambda k, key=key: law_names(channel.signal_law(k or 1), k, "S")[key].get(k)
+                family.ranges,
+                lambda k, key=key: law_names(channel.signal_law(k or 1), k, "S")[key].get(k),
             )
             for key, family in law_names(channel.noise, order, "S").items()
         }

@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from freemoments import limits
 from freemoments.denoising import orthogonal, permutation
@@ -26,10 +26,13 @@ from freemoments.laws.reading import LawLike, LawReader
 from freemoments.problems.denoise import denoise
 from freemoments.problems.listings import GRAPH_SUMS
 from freemoments.problems.statement import Statement
-from freemoments.report.model import Block, Column, Fact, Math, Quantities, Report, Table
+from freemoments.report.model import Block, Column, Fact, Family, Math, Quantities, Report, Table
 from freemoments.report.result import Result
 from freemoments.syntax.names import latex_name
 from freemoments.syntax.settings import Assignments, Settings
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
 
 __all__ = ["MODEL", "Equivariant", "entry_averages", "equivariant"]
 
@@ -53,7 +56,7 @@ class Equivariant(Result):
     group: str
     degree: int
     mmse: Scalar
-    terms: tuple[GraphTerm, ...] | tuple[TraceTerm, ...]
+    terms: tuple[GraphTerm | TraceTerm, ...]
     free_mmse: Scalar | None = None
     correction: Scalar | None = None
     depends_on_x: bool | None = None
@@ -62,6 +65,22 @@ class Equivariant(Result):
     def gain(self) -> Scalar | None:
         """How far the limit lies below the free MMSE."""
         return None if self.free_mmse is None else self.free_mmse - self.mmse
+
+    def apply(self, matrix: ArrayLike) -> NDArray[Any]:
+        """Return the multigraph estimate from a real symmetric array. This needs NumPy.
+
+        An estimator of the limit leaves the diagonal zero.
+        """
+        from freemoments.numeric.matrices import apply_graphs, symmetric_array
+
+        array = symmetric_array(matrix)
+        size = Scalar(len(array))
+        if self.statement.parameters.get("n", size) != size:
+            raise InputError(f"this estimator is not for n = {size}; solve with n set to {size}")
+        if self.group != "permutation":
+            raise InputError("apply takes the permutation group; for powers of Y, use denoise")
+        terms = [term for term in self.terms if isinstance(term, GraphTerm)]
+        return apply_graphs([(t.graph, t.coefficient * size**t.n_power) for t in terms], array)
 
     def _rows(self, name: str, start: int) -> Iterator[tuple[Any, ...]]:
         for place, term in enumerate(self.terms, start):
@@ -76,13 +95,21 @@ class Equivariant(Result):
                 if graph.roots == 1:
                     text, latex = f"{text} on the diagonal", rf"{latex}\ \text{{if}}\ j = i"
                 data = graph.roots, graph.edges, term.formula, term.coefficient, term.n_power
-                yield label, graph, Math(str(power), power.to_latex()), Math(text, latex), *data
+                yield (
+                    label,
+                    graph.degree,
+                    graph,
+                    Math(str(power), power.to_latex()),
+                    Math(text, latex),
+                    *data,
+                )
 
     def _term_blocks(self) -> list[Block]:
         name, is_graphs = self.statement.name("c"), self.group == "permutation"
         start = int(is_graphs)
         if is_graphs:
-            shown = [Column(None, "graph", 11, True), Column(None, "$p_k$", 2), Column(None, "$b_k$", 16)]
+            shown = [Column("degree", "deg.", 3), Column(None, "graph", 11, is_drawing=True)]
+            shown += [Column(None, "$p_k$", 2), Column(None, "$b_k$", 16)]
             keys = ["roots", "edges", "formula", "coefficient", "n_power"]
         else:
             shown, keys = [Column(None, "$b_k$", 12)], ["formula", "power", "traces", "coefficient"]
@@ -102,14 +129,18 @@ class Equivariant(Result):
             blocks.append(Quantities("correction", caption, f"{name('E')}_1", self.correction))
         if is_limit:
             gain = self.gain
-            caption = "The error of the best polynomial in $Y$ of this degree" if gain else None
-            blocks.append(Quantities("free_mmse", caption, f"{name('MMSE')}_free", self.free_mmse))
-            blocks.append(Quantities("gain", gain and "The gain over it" or None, name("gain"), gain))
+            free = "The error of the best polynomial in $Y$ of this degree" if gain else None
+            blocks.append(Quantities("free_mmse", free, f"{name('MMSE')}_free", self.free_mmse))
+            blocks.append(
+                Quantities("gain", "The gain over it" if gain else None, name("gain"), gain)
+            )
             same = "The limit equals the error of the best polynomial in $Y$ of this degree."
             blocks.append(Fact("equals_free", not gain, None if gain else same))
         if self.depends_on_x is not None:
             verb = "depends" if self.depends_on_x else "does not depend"
-            blocks.append(Fact("depends_on_x", self.depends_on_x, f"The limit {verb} on the law of $X$."))
+            blocks.append(
+                Fact("depends_on_x", self.depends_on_x, f"The limit {verb} on the law of $X$.")
+            )
         conventions = [MODEL, _ERROR]
         if self.group == "permutation":
             conventions.append(GRAPH_SUMS)
@@ -117,9 +148,10 @@ class Equivariant(Result):
         else:
             conventions.append("The entries are Gaussian.")
             conventions += ["In the limit, each trace is taken minus its mean."] * is_limit
+        names = {"D": Family((), lambda: Scalar(self.degree))}
         size = r"as $n \to \infty$" if is_limit else "at finite $n$"
         title = f"Best {self.group}-equivariant estimator of degree {self.degree}, {size}"
-        return self.statement.report(title, conventions, [*blocks, *self._term_blocks()])
+        return self.statement.report(title, conventions, [*blocks, *self._term_blocks()], names)
 
 
 def _averages(settings: Settings, x: EntryLaw, b: EntryLaw, degree: int) -> EntryAverages:
@@ -225,7 +257,8 @@ def equivariant(
     misplaced = {
         "--scalar applies to the orthogonal group": scalar and not is_orthogonal,
         "--checkpoint applies to the permutation group": checkpoint is not None and is_orthogonal,
-        "--all-graphs applies to the permutation group's limit": all_graphs and (finite or is_orthogonal),
+        "--all-graphs applies to the permutation group's limit": all_graphs
+        and (finite or is_orthogonal),
     }
     for message in filter(misplaced.get, misplaced):
         raise InputError(f"{message} alone; leave it out")
@@ -248,7 +281,9 @@ def equivariant(
         if not finite:
             return _permutation_limit(statement, model, laws, degree, run, all_graphs)
         averages, stated = _averages(settings, *laws, degree), statement()
-        return Equivariant(stated, group, degree, *permutation.best_at_finite_size(averages, degree, run))
+        return Equivariant(
+            stated, group, degree, *permutation.best_at_finite_size(averages, degree, run)
+        )
     if any(entry.law and entry.moments(12) != (ONE, *gaussian().moments(12)) for entry in laws):
         raise InputError("the orthogonal group needs Gaussian entries; use --group permutation")
     basis = orthogonal.trace_monomials(degree, scalar)

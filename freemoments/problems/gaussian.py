@@ -22,21 +22,36 @@ from freemoments.report.model import Math, Quantities, Report
 from freemoments.report.result import Result
 from freemoments.syntax.settings import Assignments, Settings
 
-__all__ = ["Expectation", "Fluctuations", "expect", "fluctuations", "large_n_expansion", "trace_cumulant"]
+__all__ = [
+    "Expectation",
+    "Fluctuations",
+    "expect",
+    "fluctuations",
+    "large_n_expansion",
+    "trace_cumulant",
+]
 
 _GAUSSIAN_MODEL = f"{MODEL} Here they are Gaussian."
 
 
 @dataclass(frozen=True, repr=False)
 class Expectation(Result):
-    """The exact ``value`` of a mean."""
+    """The exact ``value`` of a mean; or its ``values``, for ``k`` from 1 to an order."""
 
     statement: Statement
-    value: Scalar
+    values: tuple[Scalar, ...]
     uses_model: bool
+
+    @property
+    def value(self) -> Scalar:
+        """The mean; with an order, the last one."""
+        return self.values[-1]
 
     def report(self) -> Report:
         block = Quantities("value", "", "", self.value, label=Math("E[F]", r"\mathbb{E}[F]"))
+        if "--order" in self.statement.command:
+            caption = r"The mean $m_k = \mathbb{E}[F]$ for each $k$"
+            block = Quantities("values", caption, self.statement.name("m"), self.values, 1, 1)
         conventions = [
             r"$F$ is the expression in the command. Matrices are $n \times n$, and "
             r"$\operatorname{tr} = (1/n) \operatorname{Tr}$.",
@@ -51,21 +66,33 @@ class Expectation(Result):
         return self.statement.report("Mean of a polynomial in traces", conventions, [block])
 
 
-def expect(expression: str, *, let: Assignments = None, set: Assignments = None) -> Expectation:
+def expect(
+    expression: str, *, order: int | None = None, let: Assignments = None, set: Assignments = None
+) -> Expectation:
     """Compute the mean of a polynomial in ``Tr`` and ``tr``, exactly in ``n``, ``r`` and ``Delta``.
 
     ``let`` names independent ensembles: ``goe``, ``gue``, ``real_wishart`` or ``complex_wishart``.
+    With an ``order``, the letter ``k`` runs from 1 to it.
 
     >>> expect("Tr(A^4)", let={"A": "gue"}).value
     2*n**3 + n
-    >>> expect("tr(S*Y)").value
-    (n + 1)/n
+    >>> expect("tr(S*Y^k)", order=2, set={"r": "n"}).values
+    ((n + 1)/n, (n**2 + 3*n + 4)/(n**2))
     """
     reader = TraceReader(let, set)
-    (polynomial,) = reader.read(expression)
     words = [word for name, kind in reader.let.items() for word in ("--let", f"{name}={kind}")]
-    statement = Statement.of(["expect", expression, *words, *reader.settings.arguments()], reader.settings)
-    return Expectation(statement, polynomial.mean(), reader.uses_model)
+    polynomials = []
+    if order is None:
+        polynomials = reader.read(expression)
+    else:
+        words += ["--order", str(limits.whole_number(order, "the order", 1))]
+        limits.check("order", order, "the order", 120)
+        for k in range(order, 0, -1):
+            reader.indices = {"k": k}
+            polynomials += reader.read(expression)
+    words += reader.settings.arguments()
+    statement = Statement.of(["expect", expression, *words], reader.settings)
+    return Expectation(statement, tuple([p.mean() for p in polynomials][::-1]), reader.uses_model)
 
 
 def trace_cumulant(*expressions: str, let: Assignments = None, set: Assignments = None) -> Scalar:
@@ -79,13 +106,17 @@ def trace_cumulant(*expressions: str, let: Assignments = None, set: Assignments 
     return joint_cumulant(TraceReader(let, set).read(*expressions))
 
 
-def large_n_expansion(value: Value, order: int = 2, alpha: Value = "alpha") -> dict[Fraction, Scalar]:
+def large_n_expansion(
+    value: Value, order: int = 2, alpha: Value = "alpha"
+) -> dict[Fraction, Scalar]:
     """Expand a value in powers of ``n``, with ``r = n/alpha``, down to ``1/n**order``.
 
     >>> large_n_expansion(expect("tr(S^3)").value)
     {Fraction(0, 1): sqrt(alpha), Fraction(-1, 1): 3*sqrt(alpha), Fraction(-2, 1): 4*sqrt(alpha)}
     """
-    limits.check("order", limits.whole_number(order, "the order"), "the order of an expansion", 1000)
+    limits.check(
+        "order", limits.whole_number(order, "the order"), "the order of an expansion", 1000
+    )
     ratio = Parameters(Settings({"alpha": alpha})).alpha
     return at_infinity(substitute(Scalar(value), {"r": symbol("n") / ratio}), "n", -order)
 

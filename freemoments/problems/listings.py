@@ -103,7 +103,7 @@ class Graphs(Result):
             "Automorphisms (aut.) are permutations of the vertices, and may exchange the roots.",
             "Graphs are ordered by degree, then by fewer loops, then by more vertices, then by edges.",
         ]
-        blocks = [
+        blocks: list[Block] = [
             Quantities("counts", "Graphs of each degree", "N", self.counts, 1, 1, is_count=True),
             Table("graphs", "Graphs", columns, lambda: rows),
         ]

@@ -48,7 +48,9 @@ class Moments(Result):
         block = Quantities("moments", "Moments", name, self.moments, 1, 1)
         conventions = [_moment_convention("free"), _FREE]
         names = law_names(self.law, len(self.moments))
-        return self.statement.report(f"Moments to order {len(self.moments)}", conventions, [block], names)
+        return self.statement.report(
+            f"Moments to order {len(self.moments)}", conventions, [block], names
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,7 +81,9 @@ class Trace(Result):
     def report(self) -> Report:
         block = Quantities("value", "", "", self.value, label=Math("φ(P)", r"\varphi(P)"))
         conventions = [f"$P$ is the polynomial in the command, and {_TRACE}.", _FREE]
-        return self.statement.report("Trace of a polynomial in free variables", conventions, [block])
+        return self.statement.report(
+            "Trace of a polynomial in free variables", conventions, [block]
+        )
 
 
 def _read(source: LawLike, let: Assignments, values: Assignments) -> tuple[Law, LawReader]:
@@ -94,7 +98,9 @@ def _statement(name: str, source: LawLike, law: Law, reader: LawReader, *more: o
     return Statement.of([name, text, *more, *definitions], reader.settings, [law])
 
 
-def moments(law: LawLike, order: int, *, let: Assignments = None, set: Assignments = None) -> Moments:
+def moments(
+    law: LawLike, order: int, *, let: Assignments = None, set: Assignments = None
+) -> Moments:
     """Compute the moments of orders 1 to ``order``.
 
     >>> moments("semicircle(1) + bernoulli(p)", 2).moments
@@ -106,7 +112,12 @@ def moments(law: LawLike, order: int, *, let: Assignments = None, set: Assignmen
 
 
 def cumulants(
-    law: LawLike, order: int, kind: Kind = "free", *, let: Assignments = None, set: Assignments = None
+    law: LawLike,
+    order: int,
+    kind: Kind = "free",
+    *,
+    let: Assignments = None,
+    set: Assignments = None,
 ) -> Cumulants:
     """Compute the free, classical, Boolean or monotone cumulants of orders 1 to ``order``.
 
@@ -117,7 +128,9 @@ def cumulants(
     variable, reader = _read(law, let, set)
     values = variable.cumulants(order, kind)
     options = ["--order", order, *["--kind", kind] * (kind != "free")]
-    return Cumulants(_statement("cumulants", law, variable, reader, *options), variable, kind, values)
+    return Cumulants(
+        _statement("cumulants", law, variable, reader, *options), variable, kind, values
+    )
 
 
 def trace(polynomial: LawLike, *, let: Assignments = None, set: Assignments = None) -> Trace:

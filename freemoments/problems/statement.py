@@ -44,7 +44,9 @@ class Statement:
         names: Mapping[str, Family] | None = None,
     ) -> Report:
         """Assemble the report of a result."""
-        return Report(title, self.command, (*conventions,), (*blocks,), names or {}, self.parameters)
+        return Report(
+            title, self.command, (*conventions,), (*blocks,), names or {}, self.parameters
+        )
 
 
 def law_names(law: Law, order: int, label: str = "") -> dict[str, Family]:
@@ -57,4 +59,8 @@ def law_names(law: Law, order: int, label: str = "") -> dict[str, Family]:
 
     listed, suffix = (range(1, order + 1),), f"_{label}" if label else ""
     moments = Family(listed, law.moment)
-    return {f"mu{suffix}": moments, f"m{suffix}": moments, f"kappa{suffix}": Family(listed, cumulant)}
+    return {
+        f"mu{suffix}": moments,
+        f"m{suffix}": moments,
+        f"kappa{suffix}": Family(listed, cumulant),
+    }

@@ -107,12 +107,14 @@ def write_csv(report: Report, layout: Layout) -> Iterator[str]:
     cells = _Cells(layout)
     spell = cells.number
     cells.number = lru_cache(maxsize=0)(lambda value: _Exact(spell(value)))
-    tables = [block for block in report.blocks if isinstance(block, Table)]
+    tables = [block for block in report.blocks if isinstance(block, Table) and block.key]
     keys = ["value", *(c.key for t in tables if t.as_json != "cell" for c in t.columns if c.key)]
     header = ["quantity", "i", "j", *dict.fromkeys(keys)]
     width = len(header)
     yield _csv([header], width)
     for block in report.blocks:
+        if block.key is None:
+            continue
         if isinstance(block, Fact):
             yield _csv([[block.key, "", "", block.value]], width)
         elif isinstance(block, Table):
@@ -125,7 +127,7 @@ def write_csv(report: Report, layout: Layout) -> Iterator[str]:
                 )
                 yield _csv(rows, width)
                 first += len(batch)
-        elif block.key is not None:
+        else:
             for indices, value in block.entries():
                 text = str(value) if block.is_count else cells.number(value)
                 yield _csv([[block.key, *[*indices, "", ""][:2], text]], width)

@@ -61,7 +61,9 @@ def plain_prose(text: str) -> str:
         name = macro[1]
         return _SIGNS.get(name) or (unicode_name(name) if name in GREEK else name)
 
-    return re.sub(r"\\([A-Za-z]+)", spelt, text).replace("\\,", " ").replace("$", "").replace("\\", "")
+    return (
+        re.sub(r"\\([A-Za-z]+)", spelt, text).replace("\\,", " ").replace("$", "").replace("\\", "")
+    )
 
 
 class Presenter:
@@ -96,7 +98,9 @@ class Presenter:
         self._introduced.update(name for name, _ in fresh)
         return fresh
 
-    def shown(self, table: Table, drawings: bool = False) -> tuple[list[Column], Iterator[list[Any]]]:
+    def shown(
+        self, table: Table, drawings: bool = False
+    ) -> tuple[list[Column], Iterator[list[Any]]]:
         """Return the columns that people see, and their cells."""
         places = [
             place

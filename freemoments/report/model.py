@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from freemoments.errors import DomainError
 from freemoments.exact.scalar import Scalar
 
 __all__ = [
@@ -87,6 +88,11 @@ class Quantities:
     def _at(self, *indices: int) -> Number:
         value = self.values
         for index in indices:
+            if not 0 <= index - self.start < len(value):
+                last = self.start + len(value) - 1
+                raise DomainError(
+                    f"{self.name} has the indices {self.start} to {last}, not {index}"
+                )
             value = value[index - self.start]
         return value if isinstance(value, Approximation) else Scalar(value)
 
@@ -119,7 +125,7 @@ class Column(NamedTuple):
 class Table:
     """Rows that are made anew for each pass, so that a long list is never held whole."""
 
-    key: str
+    key: str | None
     caption: str | None
     columns: tuple[Column, ...]
     rows: Callable[[], Iterable[Sequence[Any]]]

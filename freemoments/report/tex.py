@@ -27,7 +27,9 @@ PACKAGES = r"\usepackage{amsmath,amssymb,booktabs,longtable,tikz}"
 _PAGE, _COLUMN = 3450, 2295  # the text widths of the article class, in tenths of a point
 _MOST_LINES = 200  # TeX holds a whole display in memory
 _SPECIALS = {letter: rf"\symbol{{{ord(letter)}}}" for letter in "\\{}$&#^_%~\"<>|`'"}
-_SPECIALS |= {letter: rf"\ensuremath{{{latex_name(name)}}}" for letter, name in FROM_UNICODE.items()}
+_SPECIALS |= {
+    letter: rf"\ensuremath{{{latex_name(name)}}}" for letter, name in FROM_UNICODE.items()
+}
 _SPECIALS |= {"-": "{-}", "[": "{[}", " ": " "}
 
 
@@ -51,7 +53,9 @@ def document(body: Iterable[str], two_column: bool = False) -> Iterator[str]:
 
 
 def _prose(text: str, keep_with_next: bool = False) -> str:
-    return f"{{\\raggedright\\noindent {text}\\par}}" + ("\\nopagebreak\n" if keep_with_next else "\n")
+    return f"{{\\raggedright\\noindent {text}\\par}}" + (
+        "\\nopagebreak\n" if keep_with_next else "\n"
+    )
 
 
 class _Writer:
@@ -67,8 +71,15 @@ class _Writer:
             yield " \\\\\n".join(lines[start : start + _MOST_LINES]) + "\n\\end{align*}\n"
         yield "\\par}\n"
 
-    def lines(self, equations: Sequence[tuple[str, Form | Approximation]], margin: int = 0) -> list[str]:
-        room = self.width - max([margin, *(width_of(left) for left, _ in equations)]) - width_of("=") - 20
+    def lines(
+        self, equations: Sequence[tuple[str, Form | Approximation]], margin: int = 0
+    ) -> list[str]:
+        room = (
+            self.width
+            - max([margin, *(width_of(left) for left, _ in equations)])
+            - width_of("=")
+            - 20
+        )
         lines = []
         for left, form in equations:
             if isinstance(form, Approximation):

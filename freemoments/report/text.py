@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from freemoments.exact.scalar import Scalar
@@ -23,7 +23,9 @@ WIDTH = 100
 
 def paragraph(text: str, first: str = "", later: str = "") -> str:
     """Wrap prose, never inside a word."""
-    wrapper = textwrap.TextWrapper(WIDTH, first, later, break_long_words=False, break_on_hyphens=False)
+    wrapper = textwrap.TextWrapper(
+        WIDTH, first, later, break_long_words=False, break_on_hyphens=False
+    )
     return wrapper.fill(text) + "\n"
 
 
@@ -43,11 +45,28 @@ def _value(form: Form | Approximation) -> str:
     return form.text if isinstance(form, Approximation) else unicode_text(form)
 
 
+def _pieces(text: str, room: int, level: int = 0) -> Iterator[str]:
+    """Cut before the operators outside brackets, and inside a piece only if it is too long."""
+    depth, cuts = 0, [0]
+    for match in re.finditer(r"[()]| [-+/] ", text):
+        depth += (match[0] == "(") - (match[0] == ")")
+        if len(match[0]) > 1 and depth <= level and match.start():
+            cuts.append(match.start())
+    for start, stop in pairwise([*cuts, len(text)]):
+        piece = text[start:stop]
+        if len(piece) > room and level < 6 and "(" in piece and piece.count("(") > 1:
+            yield from _pieces(piece, room, 1 + level * (len(cuts) == 1))
+        elif len(piece) > room:
+            yield from filter(None, re.split("(?= [-+/] )", piece))
+        else:
+            yield piece
+
+
 def _equations(equations: Sequence[tuple[str, Form | Approximation]]) -> Iterator[str]:
     margin = max(len(name) for name, _ in equations)
     for name, form in equations:
         line = f"  {name:<{margin}} {'≈' if isinstance(form, Approximation) else '='}"
-        for place, piece in enumerate(re.split(r"(?= [-+/] )", " " + _value(form))):
+        for place, piece in enumerate(_pieces(" " + _value(form), WIDTH - margin - 4)):
             if place and len(line) + len(piece) > WIDTH:
                 yield line + "\n"
                 line = " " * (margin + 4)
@@ -61,7 +80,9 @@ def _grid(rows: Iterable[Sequence[str]]) -> Iterator[str]:
     batch = list(islice(source, 5000))
     widths = [max(map(len, column)) for column in zip(*batch, strict=True)]
     while batch:
-        yield "".join(["  " + "   ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in batch])
+        yield "".join(
+            ["  " + "   ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in batch]
+        )
         batch = list(islice(source, 5000))
 
 
@@ -77,7 +98,9 @@ def _quantities(block: Quantities, presenter: Presenter) -> Iterator[str]:
                 yield from _equations(definitions)
             return
     if block.dimensions == 2:
-        caption += ", which depends on p + q alone" if block.structure == "hankel" else ", symmetric"
+        caption += (
+            ", which depends on p + q alone" if block.structure == "hankel" else ", symmetric"
+        )
     equations = [(unicode_name(name), form) for name, form in presenter.equations(block)]
     if block.label:
         equations[0] = block.label.text, equations[0][1]
@@ -90,7 +113,8 @@ def _table(table: Table, presenter: Presenter) -> Iterator[str]:
     columns, rows = presenter.shown(table)
     headings = [[plain_prose(column.heading or "") for column in columns]] * (len(columns) > 1)
     cells = (
-        [_value(presenter.form(c)) if type(c) is Scalar else cell_text(c) for c in row] for row in rows
+        [_value(presenter.form(c)) if type(c) is Scalar else cell_text(c) for c in row]
+        for row in rows
     )
     yield paragraph(plain_prose(table.caption or ""))
     yield from _grid(chain(headings, cells))
@@ -105,7 +129,9 @@ def write_text(report: Report, layout: Layout) -> Iterator[str]:
             yield "\n" + paragraph(plain_prose(block.sentence)) if block.sentence else ""
         elif block.caption is not None:
             yield "\n"
-            is_table = isinstance(block, Table)
-            yield from _table(block, presenter) if is_table else _quantities(block, presenter)
+            if isinstance(block, Table):
+                yield from _table(block, presenter)
+            else:
+                yield from _quantities(block, presenter)
     yield "\nConventions\n"
     yield from (paragraph(plain_prose(text), "  - ", "    ") for text in report.conventions)

@@ -98,7 +98,8 @@ class Evaluator:
     def _subscript(self, node: Node) -> str:
         letters = node.children if node.kind == "product" else (node,)
         is_label = all(
-            (letter.kind == "name" and not self.is_index(self.key(letter))) or letter.kind == "number"
+            (letter.kind == "name" and not self.is_index(self.key(letter)))
+            or letter.kind == "number"
             for letter in letters
         )
         if is_label and any(letter.kind == "name" for letter in letters):
@@ -107,7 +108,9 @@ class Evaluator:
                 return label
         value = self.integer(node)
         if not 0 <= value < 10**18:
-            raise InputError(f"the subscript {excerpt(Scalar(value))} is out of range", node.position)
+            raise InputError(
+                f"the subscript {excerpt(Scalar(value))} is out of range", node.position
+            )
         return str(value)
 
     def _misplaced(self, node: Node) -> Any:
@@ -141,7 +144,9 @@ class Evaluator:
         """Return the sum of evaluated terms."""
         if all(isinstance(value, Scalar) for value in values):
             fractions = [value for value in values if not value.is_polynomial]
-            return reduce(self._add_fraction, fractions, total(v for v in values if v.is_polynomial))
+            return reduce(
+                self._add_fraction, fractions, total(v for v in values if v.is_polynomial)
+            )
         return reduce(add, values)
 
     def _add_fraction(self, left: Scalar, right: Scalar) -> Scalar:

@@ -80,19 +80,28 @@ def _negated(total: Sum) -> Sum:
 
 
 def _tidy_signs(product: Product) -> Product:
-    """Start each bracket with a plus, and let one that has both signs absorb a minus in front."""
-    is_negative, groups = product.is_negative, list(product.groups)
-    for place, (total, times) in enumerate(groups):
-        can_absorb = is_negative and times % 2 and any(term.is_negative for term in total)
-        if can_absorb or total[0].is_negative:
-            groups[place] = _positive_first(_negated(total)), times
-            is_negative ^= bool(times % 2)
-    return product._replace(is_negative=is_negative, groups=tuple(groups))
+    """Let a bracket that has both signs absorb a minus in front of it."""
+    for place, (total, times) in enumerate(product.groups if product.is_negative else ()):
+        if times % 2 and any(term.is_negative for term in total):
+            groups = (
+                *product.groups[:place],
+                (_negated(total), times),
+                *product.groups[place + 1 :],
+            )
+            return product._replace(is_negative=False, groups=groups)
+    return product
 
 
 def _positive_first(total: Sum) -> Sum:
-    if total[0].is_negative and not total[-1].is_negative:
-        return total[::-1]
+    """Start a sum, and every sum in it, with a positive term if it has one."""
+    total = tuple(
+        [
+            term._replace(groups=tuple((_positive_first(g), k) for g, k in term.groups))
+            if term.groups
+            else term
+            for term in total
+        ]
+    )
     first = next((place for place, term in enumerate(total) if not term.is_negative), 0)
     return (total[first], *total[:first], *total[first + 1 :])
 
@@ -104,19 +113,28 @@ def _as_sum(product: Product) -> Sum:
     return (product,)
 
 
-@lru_cache(maxsize=4096)
+def _orientation(polynomial: Scalar) -> int:
+    """Return -1 if most terms are negative, and else 1."""
+    signs = [term.is_negative for term in terms(polynomial)]
+    return -1 if 2 * sum(signs) > len(signs) else 1
+
+
+@lru_cache(maxsize=256)
 def _split(polynomial: Scalar) -> tuple[Scalar, list[tuple[Scalar, int]]]:
     monomial, rest = monomial_content(polynomial)
-    if 1 < term_count(rest) <= _MOST_TERMS:
-        return monomial, factors(rest)
-    return monomial, [] if rest == 1 else [(rest, 1)]
+    if term_count(rest) > _MOST_TERMS:
+        return monomial, [(rest, 1)]
+    found = [(factor, times, _orientation(factor)) for factor, times in factors(rest)]
+    monomial *= prod(sign**times for _, times, sign in found)
+    return monomial, [(factor * sign, times) for factor, times, sign in found]
 
 
 @dataclass
 class Arranger:
     """Arranges the values of one result, and names the groups that they share.
 
-    ``abbreviations`` are the user's own names. A long denominator is named ``Q``.
+    ``abbreviations`` are the user's own names. A long denominator is named ``Q``, and a long
+    factor of several numerators ``P``.
     """
 
     values: Iterable[Scalar] = ()
@@ -131,32 +149,34 @@ class Arranger:
         self._sums: dict[Scalar, Sum] = {}
         for name, group in self.abbreviations.items():
             self._abbreviate(name, group, taken)
-        counts = Counter(
-            factor
-            for value in values
-            if not value.is_polynomial
-            for factor, _ in _split(split_fraction(value)[1])[1]
+        self._definitions = dict(self.abbreviations)
+        taken.update(self.abbreviations)
+        fractions = [split_fraction(value) for value in values if not value.is_polynomial]
+        below = Counter(factor for _, bottom in fractions for factor, _ in _split(bottom)[1])
+        self._name(
+            "Q", [f for f, n in below.items() if term_count(f) > (3 if n > 1 else 12)], taken
         )
-        shared = [
-            factor
-            for factor, count in counts.items()
-            if factor not in self._names and term_count(factor) > (3 if count > 1 else 12)
-        ]
-        base = unused_name("Q", {*taken, *self.abbreviations})
-        for place, factor in enumerate(shared, 1):
-            self._names[factor] = f"{base}_{place}" if len(shared) > 1 else base, ONE
-        self._definitions = dict(self.abbreviations) | {self._names[f][0]: f for f in shared}
+        above = Counter(factor for top, _ in fractions for factor, _ in _split(top)[1])
+        self._name("P", [f for f, n in above.items() if n > 1 and term_count(f) > 5], taken)
+
+    def _name(self, letter: str, groups: list[Scalar], taken: set[str]) -> None:
+        base, groups = unused_name(letter, taken), [g for g in groups if g not in self._names]
+        for place, group in enumerate(groups, 1):
+            name = f"{base}_{place}" if len(groups) > 1 else base
+            self._names[group], self._definitions[name] = (name, ONE), group
 
     def _abbreviate(self, name: str, group: Scalar, taken: set[str]) -> None:
         if unused_name(name, taken) != name or name in taken or name in group.parameters:
             raise InputError(f"cannot abbreviate as {name}: the result already uses that name")
-        if not group.is_polynomial or not group.parameters or term_count(group) < 2:
-            raise InputError(f"the abbreviation {name} must stand for a sum, such as 1+Delta")
+        if split_fraction(group)[1] != 1 or not group.parameters or term_count(group) < 2:
+            raise InputError(
+                f"the abbreviation {name} must be a sum with no fraction, as 1+Delta is"
+            )
         for parameter in set(group.parameters) - taken:
             raise InputError(f"cannot abbreviate {name}: the result has no parameter {parameter}")
         scale, rest = monomial_content(group)
         if scale == 1 or scale == -1:
-            self._names[rest] = name, scale
+            self._names[rest * _orientation(rest)] = name, scale * _orientation(rest)
         for parameter in group.parameters:
             parts = collect(group, parameter)
             if set(parts) == {0, 1} and parts[max(parts)] in (1, -1):
@@ -176,7 +196,7 @@ class Arranger:
             for change in self._changes if names else ():
                 if _is_whole_in(polynomial, change) and change.keys() <= set(names):
                     candidates.append(expanded(substitute(polynomial, change)))
-            self._sums[polynomial] = _positive_first(min(candidates, key=_size))
+            self._sums[polynomial] = min(candidates, key=_size)
         return self._sums[polynomial]
 
     def _collected(self, polynomial: Scalar, name: str) -> Sum:
@@ -191,16 +211,16 @@ class Arranger:
         """The shortest way found to write a polynomial as a product."""
         monomial, found = _split(polynomial)
         named: list[Power] = []
-        by_power: dict[int, list[Scalar]] = {}
+        kinds: dict[tuple[int, tuple[str, ...]], list[Scalar]] = {}
         for factor, times in found:
             if factor in self._names:
                 name, sign = self._names[factor]
                 named.append((name, 2 * times))
                 monomial *= sign**times
             else:
-                by_power.setdefault(times, []).append(factor)
+                kinds.setdefault((times, factor.parameters), []).append(factor)
         groups: list[tuple[Sum, int]] = []
-        for times, alike in by_power.items():
+        for (times, _), alike in kinds.items():
             sums = [self._sum(factor) for factor in alike]
             if len(alike) > 1:
                 merged = self._sum(prod(alike, start=ONE))
@@ -216,10 +236,12 @@ class Arranger:
         if not top:
             return Form(expanded(top))
         if bottom == 1:
-            return Form(self._polynomial(top))
+            return Form(_positive_first(self._polynomial(top)))
         above, below = self._product(top), self._product(bottom)
         above = _tidy_signs(above._replace(is_negative=above.is_negative != below.is_negative))
-        return Form((above,), below._replace(is_negative=False))
+        return Form(
+            _positive_first((above,)), *_positive_first((below._replace(is_negative=False),))
+        )
 
     def _polynomial(self, polynomial: Scalar) -> Sum:
         if term_count(polynomial) > _MOST_TERMS or len(polynomial.parameters) > _MOST_PARAMETERS:
@@ -227,7 +249,7 @@ class Arranger:
         product, whole = _as_sum(self._product(polynomial)), self._sum(polynomial)
         has_common_factor = len(product) == 1 and product[0].powers
         is_shorter = _size(product) < _size(whole) + bool(has_common_factor)
-        return _positive_first(product if is_shorter else whole)
+        return product if is_shorter else whole
 
     def definitions(self, forms: Iterable[Form]) -> list[tuple[str, Form]]:
         """Return the names that the forms use, directly or not, each with its own form."""
@@ -237,13 +259,13 @@ class Arranger:
             for name in _names_in(pending.pop()) & self._definitions.keys() - result.keys():
                 value = self._definitions[name]
                 is_own = name in self.abbreviations
-                result[name] = Arranger().arrange(value) if is_own else Form(self._sum(value))
+                total = Arranger()._sum(value) if is_own else self._sum(value)
+                result[name] = Form(_positive_first(total))
                 pending.append(result[name])
         return [(name, result[name]) for name in self._definitions if name in result]
 
 
 def _is_whole_in(polynomial: Scalar, change: Mapping[str, Scalar]) -> bool:
-    is_integral = all(split_fraction(value)[1] == 1 for value in change.values())
     under_roots = (
         name
         for term in terms(polynomial)
@@ -251,7 +273,7 @@ def _is_whole_in(polynomial: Scalar, change: Mapping[str, Scalar]) -> bool:
         if halves % 2
         for name in ([base] if isinstance(base, str) else base.parameters)
     )
-    return is_integral and change.keys().isdisjoint(under_roots)
+    return change.keys().isdisjoint(under_roots)
 
 
 def _names_in(form: Form) -> set[str]:

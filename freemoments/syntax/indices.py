@@ -14,7 +14,7 @@ from freemoments.syntax.tree import Node
 if TYPE_CHECKING:
     from freemoments.syntax.evaluator import Evaluator
 
-__all__ = ["COMPARISONS", "assignments", "expand_dots", "summed_bases"]
+__all__ = ["COMPARISONS", "assignments", "expand_dots", "listed_items", "summed_bases"]
 
 COMPARISONS: dict[str, Callable[[Scalar, Scalar], bool]] = {
     "=": eq,
@@ -90,7 +90,7 @@ class _Link:
     right: Node
 
 
-def _listed(node: Node) -> list[Node]:
+def listed_items(node: Node) -> list[Node]:
     r"""Undo the product that ``\dots j_m``, with its comma left out, is read as."""
     if node.kind == "product" and len(node.children) == 2:
         if any(child.kind == "dots" for child in node.children):
@@ -104,9 +104,9 @@ def _links(lower: Node, evaluator: Evaluator) -> list[_Link]:
     waiting: list[Node] = []
     for entry in lower.children:
         if entry.kind != "chain":
-            waiting += _listed(entry)
+            waiting += listed_items(entry)
             continue
-        subjects = expand_dots([*waiting, *_listed(entry.children[0])], evaluator)
+        subjects = expand_dots([*waiting, *listed_items(entry.children[0])], evaluator)
         relations, sides, waiting = entry.text.split(), entry.children, []
         if not set(relations) <= COMPARISONS.keys():
             raise InputError("a range is made of =, < and >", entry.position)
@@ -120,7 +120,9 @@ def _links(lower: Node, evaluator: Evaluator) -> list[_Link]:
 def summed_bases(big: Node) -> set[str]:
     """Return the letters that a sum or a product may run over."""
     lower, upper, _ = big.children
-    entries = [entry.children[:1] if entry.kind == "chain" else (entry,) for entry in lower.children]
+    entries = [
+        entry.children[:1] if entry.kind == "chain" else (entry,) for entry in lower.children
+    ]
     if not upper.children:
         entries += [entry.children[1:-1] for entry in lower.children if entry.kind == "chain"]
     bases: set[str] = set()
@@ -180,7 +182,9 @@ class _Region:
 
     def _tighten(self, low: dict[str, int], high: dict[str, int]) -> None:
         for row, bound in self.rows:
-            least = {n: w * side[n] for n, w in row.items() if n in (side := low if w > 0 else high)}
+            least = {
+                n: w * side[n] for n, w in row.items() if n in (side := low if w > 0 else high)
+            }
             slack = bound - sum(least.values())
             for name, weight in row.items():
                 if len(least) - (name in least) == len(row) - 1:

@@ -26,7 +26,11 @@ _WIDTHS = {
     **dict.fromkeys("()[]", 46),
     **dict.fromkeys("mwMW", 109),
     **dict.fromkeys(["{", "}", " ", r"\mathrm", r"\bigl", r"\bigr", r"\tilde", r"\hat"], 0),
-    **{",": 45, ".": 28, r"\,": 17, r"\sqrt": 101, "=": 134},
+    ",": 45,
+    ".": 28,
+    r"\,": 17,
+    r"\sqrt": 101,
+    "=": 134,
 }
 _LATEX_PIECE = re.compile(r"[_^](\{(?:[^{}]|\{[^{}]*\})*\}|.)|\\[A-Za-z]+|\\.|.")
 
@@ -99,7 +103,9 @@ def _product(product: Product, room: int) -> list[_Chunk]:
     width = sum([width for _, width in powers]) + (chunks[0].width if chunks else 0)
     if powers and width <= room and len(chunks) < 2:
         words = [text for text, _ in powers]
-        chunks = [_Chunk(" ".join([product.digits, *words] if chunks else words), width, r"\times ")]
+        chunks = [
+            _Chunk(" ".join([product.digits, *words] if chunks else words), width, r"\times ")
+        ]
     else:
         chunks += [
             _Chunk(" " * bool(chunks or place) + text, width, r"\times ")
@@ -130,7 +136,9 @@ def _unbracketed(product: Product) -> Sum:
 
 
 def _chunks(form: Form, width: int) -> list[_Chunk]:
-    room = width - INDENT - 3 * _SIGN - 2 * _BRACKET  # what one term may take, with its sign and brackets
+    room = (
+        width - INDENT - 3 * _SIGN - 2 * _BRACKET
+    )  # what one term may take, with its sign and brackets
     if form.bottom is None:
         return _sum(form.top, room)
     (above,) = form.top
@@ -178,6 +186,8 @@ def form_lines(form: Form, width: int) -> list[str]:
 
 def decimal_lines(text: str, width: int) -> list[str]:
     """Write a decimal such as ``-1.5e-30`` as lines of at most ``width``."""
+    if text == "inf":
+        return [r"\infty"]
     mantissa, _, exponent = text.lstrip("-").partition("e")
     first, *rest = _number(mantissa, width - INDENT - 2 * _SIGN)
     chunks = [_Chunk("-" * text.startswith("-") + first.text, first.width + _SIGN), *rest]

@@ -99,7 +99,9 @@ class _Lexer:
         return self.tokens
 
     def emit(self, kind: str, text: str, position: int | None = None) -> None:
-        self.tokens.append(Token(kind, text, self.reader.position if position is None else position))
+        self.tokens.append(
+            Token(kind, text, self.reader.position if position is None else position)
+        )
 
     def inner(self, pieces: list[Piece], latex: bool | None = True) -> list[Token]:
         return _Lexer(pieces, self.functions, latex, self.depth + 1).run()
@@ -113,7 +115,9 @@ class _Lexer:
             return self.letters() if self.latex else self.word()
         if text in words.SUPERSCRIPTS or text in words.SUBSCRIPTS:
             kind, table = (
-                ("SUP", words.SUPERSCRIPTS) if text in words.SUPERSCRIPTS else ("SUB", words.SUBSCRIPTS)
+                ("SUP", words.SUPERSCRIPTS)
+                if text in words.SUPERSCRIPTS
+                else ("SUB", words.SUBSCRIPTS)
             )
             script = [(table[letter], reader.position) for letter in reader.take_while(table)]
             self.emit(kind, text)
@@ -175,7 +179,9 @@ class _Lexer:
         while name.endswith("_") and reader.peek() in FROM_UNICODE:
             name += FROM_UNICODE[reader.take()[0]] + reader.take_while(digits + "_")
         if not re.fullmatch(r"[^_]+(_(0|[1-9]\d*|\d*[A-Za-z][^_]*))*", name):
-            return self.emit("ERROR", f"{excerpt(name)} is no name; write one like mu_Y_4", position)
+            return self.emit(
+                "ERROR", f"{excerpt(name)} is no name; write one like mu_Y_4", position
+            )
         return self.name(name, position)
 
     def name(self, name: str, position: int) -> None:
@@ -210,7 +216,9 @@ class _Lexer:
         if word in self.functions or word == "MMSE":
             return self.name(word, position)
         if word in _SPELT_OUT:
-            cause = f"in LaTeX adjacent letters multiply; write \\{word}, or use no braces or macros"
+            cause = (
+                f"in LaTeX adjacent letters multiply; write \\{word}, or use no braces or macros"
+            )
             return self.emit("ERROR", cause, position)
         self.tokens += [Token("NAME", *piece) for piece in run]
         return None
@@ -231,7 +239,11 @@ class _Lexer:
         self.emit("_BEGIN", "{", pieces[0][1] if pieces else None)
         tokens = self.inner(pieces)
         if any(token.kind == "OVER" for token in tokens):
-            tokens = [Token("BRACE", "{", pieces[0][1]), *tokens, Token("_UNBRACE", "}", pieces[-1][1])]
+            tokens = [
+                Token("BRACE", "{", pieces[0][1]),
+                *tokens,
+                Token("_UNBRACE", "}", pieces[-1][1]),
+            ]
         self.tokens += tokens
         self.emit("_END", "}")
 

@@ -21,7 +21,6 @@ _CLOSING = {"(": ")", "[": "]", r"\{": r"\}", "{": "}"}
 _LEAVES = {"NUMBER": "number", "NAME": "name", "STRING": "string", "BIG": "operator"}
 
 
-
 def _is_numeral(node: Node) -> bool:
     return node.kind == "number" or (node.kind == "power" and node.children[0].kind == "number")
 
@@ -65,7 +64,9 @@ def _product(items: Sequence[tuple[str, Node]], depth: int = 0) -> Node:
         if is_big:
             rest = items[place + 1 :]
             if node.text == "det" and len(rest) > 1:
-                raise InputError("ambiguous: put brackets around \\det and its matrix", node.position)
+                raise InputError(
+                    "ambiguous: put brackets around \\det and its matrix", node.position
+                )
             body = _product(rest, depth + 1)
             lower, upper = node.children or (Node("list", node.position),) * 2
             parts = (body,) if node.text == "det" else (lower, upper, body)
@@ -75,7 +76,9 @@ def _product(items: Sequence[tuple[str, Node]], depth: int = 0) -> Node:
         factors.append(Node("inverse", node.position, "", (node,)) if joint == "/" else node)
         if is_big:
             break
-    return factors[0] if len(factors) == 1 else Node("product", factors[0].position, "", (*factors,))
+    return (
+        factors[0] if len(factors) == 1 else Node("product", factors[0].position, "", (*factors,))
+    )
 
 
 class _Builder(lark.Transformer[lark.Token, Node]):
@@ -157,7 +160,9 @@ class _Builder(lark.Transformer[lark.Token, Node]):
 
     def braces(self, items: list[Any]) -> Node:
         inside = _single(items[1])
-        return inside if inside.kind == "name" else Node("braces", items[0].start_pos, "", (inside,))
+        return (
+            inside if inside.kind == "name" else Node("braces", items[0].start_pos, "", (inside,))
+        )
 
     def call(self, items: list[Any]) -> Node:
         name, position = items[0].value, items[0].start_pos
@@ -236,7 +241,7 @@ def _check_brackets(tokens: Sequence[Token]) -> None:
 def parse_tokens(tokens: Sequence[Token]) -> Node:
     """Parse tokens that hold one entry: an expression, or a chain of relations."""
     _check_brackets(tokens)
-    parser = _parser().parse_interactive("")
+    parser: Any = _parser().parse_interactive("")
     for token in tokens:
         try:
             parser.feed_token(lark.Token(token.kind, token.text, token.position))
@@ -264,7 +269,9 @@ def parse_text(text: str, functions: Collection[str] = (), latex: bool = False) 
     node = parse_tokens(statements[0].tokens)
     for extra in (*statements[0].before, *(t for s in statements[1:] for t in s.before[:1])):
         if extra.kind == "_COMMA":
-            raise InputError("one value is needed; a decimal takes a point, not a comma", extra.position)
+            raise InputError(
+                "one value is needed; a decimal takes a point, not a comma", extra.position
+            )
         if len(statements) > 1 or extra.kind in ("STOP", "ARROW", "CONDITION"):
             raise InputError("one value is needed; is an operator missing here?", extra.position)
     return node

@@ -66,7 +66,8 @@ class Reader:
 
     def until(self, closing: str) -> list[Piece]:
         """Take the pieces up to ``closing`` outside braces, and drop ``closing`` itself."""
-        start, depth, pieces = self.position, 0, []
+        start, depth = self.position, 0
+        pieces: list[Piece] = []
         while self.stack:
             piece = self.take()
             if piece[0] == closing and not depth:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-__all__ = ["Node"]
+__all__ = ["Node", "spelt"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,3 +45,38 @@ class Node:
     def with_children(self, *children: Node) -> Node:
         """Return a copy with other children."""
         return Node(self.kind, self.position, self.text, children)
+
+
+def spelt(node: Node) -> str:
+    """Write a tree with every product and grouping explicit, to show how it was read."""
+    kind, children = node.kind, node.children
+
+    def tight(child: Node) -> str:
+        is_loose = child.kind in ("sum", "negative", "product", "frac", "power", "braces")
+        return f"({spelt(child)})" if is_loose else spelt(child)
+
+    if kind == "name":
+        below = ",".join(map(spelt, children))
+        return (node.text or "value") + (
+            below and ("_" + below if below.isalnum() else f"_{{{below}}}")
+        )
+    if kind == "sum":
+        return " + ".join(map(spelt, children)).replace("+ -", "- ")
+    if kind == "product":
+        factors = (tight(c) if c.kind in ("negative", "frac") else spelt(c) for c in children)
+        return "*".join(factors).replace("*/", "/")
+    if kind == "chain":
+        pairs = zip(["", *node.text.split()], children, strict=True)
+        return "".join(relation + spelt(side) for relation, side in pairs)
+    if kind in ("power", "frac"):
+        return ("^" if kind == "power" else "/").join(map(tight, children))
+    if kind in ("inverse", "factorial"):
+        return "/" * (kind == "inverse") + tight(children[0]) + node.text
+    inside = ", ".join(map(spelt, children))
+    if kind == "negative":
+        return f"-{inside}"
+    if kind in ("list", "row", "matrix"):
+        return f"[{inside}]"
+    if not children:
+        return "..." if kind == "dots" else node.text
+    return f"{'' if kind in ('brackets', 'braces') else node.text or kind}({inside})"

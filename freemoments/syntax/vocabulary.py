@@ -67,7 +67,8 @@ SIZES = frozenset(
     + [f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")]
 )
 IGNORED = frozenset(
-    [" ", "~", "\\ ", "\\\n", "\\\t"]
+    list(" ~")
+    + ["\\" + blank for blank in " \n\t"]
     + _macros(
         ", ; : ! > thinspace medspace thickspace negthinspace enspace nonumber notag displaystyle "
         "textstyle scriptstyle limits nolimits allowbreak nobreak relax hfill qedhere strut "

@@ -1,0 +1,206 @@
+"""Closed forms of Cauchy transforms, and the polynomial equation that an algebraic one obeys."""
+
+from __future__ import annotations
+
+from collections import Counter
+from fractions import Fraction
+from functools import reduce
+from math import prod
+from typing import NamedTuple
+
+from freemoments.errors import UnsupportedError, excerpt
+from freemoments.exact.elimination import derivative, resultant
+from freemoments.exact.polynomials import collect, factors, monomial_content, split_fraction
+from freemoments.exact.scalar import ONE, ZERO, Scalar, symbol
+from freemoments.exact.series import Series
+from freemoments.exact.substitution import substitute
+from freemoments.exact.vectors import total
+from freemoments.laws.catalogue import Named
+from freemoments.laws.law import Law
+from freemoments.laws.polynomials import Combination, Product
+from freemoments.laws.spectrum import Spectrum
+from freemoments.laws.variables import Atoms, FreePower
+
+__all__ = [
+    "Quadratic",
+    "annihilating_factor",
+    "cauchy_equation",
+    "equation_degree",
+    "point_masses",
+    "quadratic_form",
+    "singular_polynomial",
+]
+
+Masses = list[tuple[Scalar, Scalar]]
+
+
+class Quadratic(NamedTuple):
+    """``1/G = slope*z + offset + weight*sqrt((z - centre)**2 - squared_radius)``.
+
+    ``atoms`` are the candidates for point masses; one counts if its weight is positive.
+    """
+
+    slope: Scalar
+    offset: Scalar
+    weight: Scalar
+    centre: Scalar
+    squared_radius: Scalar
+    atoms: Masses
+
+
+def _free_poisson(rate: Scalar, jump: Scalar, shift: Scalar = ZERO) -> Quadratic:
+    offset, centre = (jump * (1 - rate) - shift) / 2, jump * (1 + rate) + shift
+    return Quadratic(ONE / 2, offset, ONE / 2, centre, 4 * rate * jump**2, [(shift, 1 - rate)])
+
+
+def quadratic_form(law: Law) -> Quadratic | None:
+    """Return the Cauchy transform of a named law that has one square root in it."""
+    if not isinstance(law, Named) or not law.arguments or point_masses(law) is not None:
+        return None
+    x, y = law.arguments[0], law.arguments[-1]
+    match law.name:
+        case "semicircle":
+            return Quadratic(ONE / 2, ZERO, ONE / 2, ZERO, 4 * x, [])
+        case "centered_wishart" if not x:
+            return quadratic_form(Named("semicircle", 1))
+        case "centered_wishart":
+            return _free_poisson(1 / x, x.sqrt(), -1 / x.sqrt())
+        case "marchenko_pastur":
+            return _free_poisson(1 / x, x)
+        case "free_poisson":
+            return _free_poisson(x, y)
+        case "inverse_wishart":
+            scale = 1 / (2 * x + 2)
+            return Quadratic((2 * x + 1) * scale, -scale, scale, 2 * x + 1, 4 * x * (x + 1), [])
+        case "kesten_mckay":
+            scale, ends = 1 / (2 * x - 2), [(-x, 1 - x / 2), (x, 1 - x / 2)]
+            return Quadratic((x - 2) * scale, ZERO, x * scale, ZERO, 4 * (x - 1), ends)
+        case "arcsine":
+            return Quadratic(ZERO, ZERO, ONE, (x + y) / 2, (y - x) ** 2 / 4, [])
+    return None
+
+
+def point_masses(law: Law) -> Masses | None:
+    """Return the points and weights of a variable that has finitely many values."""
+    pairs: Masses
+    if isinstance(law, Spectrum):
+        return [(x, Scalar(count) / len(law.points)) for x, count in Counter(law.points).items()]
+    if isinstance(law, Atoms):
+        pairs = list(zip(law.points, law.weights, strict=True))
+    elif not isinstance(law, Named):
+        return None
+    elif not law.cumulant(2):
+        pairs = [(law.moment(1), ONE)]
+    elif law.name == "bernoulli":
+        pairs = [(ZERO, 1 - law.arguments[0]), (ONE, law.arguments[0])]
+    elif law.name in ("rademacher", "sparse") or (
+        law.name == "kesten_mckay" and law.arguments[0] == 1
+    ):
+        (p,) = law.arguments or (ONE,)
+        pairs = [(-1 / p.sqrt(), p / 2), (ZERO, 1 - p), (1 / p.sqrt(), p / 2)]
+    else:
+        return None
+    merged: dict[Scalar, Scalar] = {}
+    for point, weight in pairs:
+        merged[point] = merged.get(point, ZERO) + weight
+    return [(point, weight) for point, weight in merged.items() if weight]
+
+
+def equation_degree(law: Law) -> int | None:
+    """Bound the degree of the law's equation, or return ``None`` if none is known."""
+    if isinstance(law, FreePower):
+        return equation_degree(law.base)
+    if isinstance(law, Combination | Product):
+        degrees = [equation_degree(part) or 0 for part in law.parts]
+        is_free = sum(len(part.variables) for part in law.parts) == len(law.variables)
+        return prod(degrees) * is_free or None
+    return len(masses) if (masses := point_masses(law)) else 2 if quadratic_form(law) else None
+
+
+def annihilating_factor(polynomial: Scalar, law: Law, z: str, g: str) -> Scalar:
+    """Return the irreducible factor that the law's Cauchy transform satisfies.
+
+    One of them does; all others are ruled out by a non-zero term of their series in ``1/z``.
+    """
+    _, primitive = monomial_content(split_fraction(polynomial)[0])
+    left = [factor for factor, _ in factors(primitive) if g in factor.parameters]
+    order = 4
+    while len(left) > 1:
+        order *= 2
+        series = law.cauchy_transform(order)
+        left = [factor for factor in left if not any(_residual(factor, series, z, g))]
+    return left[0]
+
+
+def _residual(polynomial: Scalar, series: Series, z: str, g: str) -> Series:
+    top, by_power = max(collect(polynomial, z)), collect(polynomial, g)
+    value = series * 0
+    for power in range(int(max(by_power)), -1, -1):
+        parts = collect(by_power.get(Fraction(power), ZERO), z)
+        value = value * series + Series(parts.get(top - k, ZERO) for k in range(len(series)))
+    return value
+
+
+def cauchy_equation(law: Law, z: str = "z", g: str = "G") -> Scalar:
+    """Return a polynomial in ``z`` and ``G`` that vanishes on the Cauchy transform.
+
+    >>> from freemoments import semicircle
+    >>> cauchy_equation(semicircle("v"))
+    1 - G*z + G**2*v
+    """
+    if {z, g} & {*law.parameters}:
+        raise UnsupportedError(f"the law has a parameter {z} or {g}; pass other names for those")
+    if equation_degree(law) is None:
+        raise UnsupportedError(f"no algebraic equation is known for {excerpt(law)}")
+    point, value, inner = symbol(z), symbol(g), symbol("_w")
+
+    def moved(equation: Scalar, new_point: Scalar, new_value: Scalar = value) -> Scalar:
+        return substitute(equation, {z: new_point, g: new_value})
+
+    def added(first: Law, second: Law) -> Law:
+        # The inverses of the Cauchy transforms add, up to 1/G.
+        joint = moved(equations[first], inner), moved(equations[second], point - inner + 1 / value)
+        return record(first + second, resultant(*joint, "_w"))
+
+    def multiplied(first: Law, second: Law) -> Law:
+        # z G is the same for the product and, at their own points, for both factors.
+        level = point * value
+        other = point * level / ((level - 1) * inner)
+        joint = (
+            moved(equations[first], inner, level / inner),
+            moved(equations[second], other, level / other),
+        )
+        return record(first * second, resultant(*joint, "_w"))
+
+    def record(part: Law, equation: Scalar) -> Law:
+        if not part.cumulant(2):
+            equation = value * (point - part.moment(1)) - 1
+        equations[part] = annihilating_factor(equation, part, z, g)
+        return part
+
+    def solved(part: Law) -> Law:
+        if isinstance(part, Product):
+            return reduce(multiplied, map(solved, part.parts))
+        if isinstance(part, FreePower):
+            base, t = equations[solved(part.base)], part.exponent
+            return record(part, moved(base, (point + (t - 1) / value) / t) if t else ONE)
+        if isinstance(part, Combination) and part.terms:
+            scaled = [
+                record(term * c, moved(equations[solved(term)], point / c, value * c))
+                for c, term in part.terms
+            ]
+            return record(part, moved(equations[reduce(added, scaled)], point - part.constant))
+        if form := quadratic_form(part):
+            root = (1 / value - form.slope * point - form.offset) / form.weight
+            return record(part, root**2 - (point - form.centre) ** 2 + form.squared_radius)
+        masses = point_masses(part) or []
+        return record(part, value - total(weight / (point - x) for x, weight in masses))
+
+    equations: dict[Law, Scalar] = {}
+    return equations[solved(law)]
+
+
+def singular_polynomial(equation: Scalar, z: str, g: str) -> Scalar:
+    """Return a polynomial in ``z`` that vanishes at every pole and branch point of the solutions."""
+    by_power = collect(equation, g)
+    return by_power[max(by_power)] * resultant(equation, derivative(equation, g), g)

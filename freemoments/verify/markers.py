@@ -1,0 +1,42 @@
+"""Running the command in a marker. It computes, and can do nothing else."""
+
+from __future__ import annotations
+
+import shlex
+
+import click
+
+from freemoments.errors import InputError, excerpt, suggestion
+from freemoments.problems.commands import COMMANDS
+from freemoments.report.result import Result
+
+__all__ = ["run_marker"]
+
+
+def run_marker(text: str) -> Result:
+    """Compute the result of a command, given as it would be typed after ``freemoments``.
+
+    No shell is involved, and the options that write a file or lift a limit do not exist here.
+
+    >>> run_marker("partitions 4 --count").count
+    14
+    """
+    try:
+        name, *words = shlex.split(text) or [""]
+    except ValueError as error:
+        raise InputError(f"cannot read the marker: {error}") from None
+    if name not in COMMANDS:
+        raise InputError(
+            f"a marker cannot run {excerpt(name)!r}; it takes one of {', '.join(COMMANDS)}"
+            f"{suggestion(name, COMMANDS)}"
+        )
+    for word in words:
+        if (option := word.partition("=")[0]) in ("--output", "--checkpoint", "--limit"):
+            raise InputError(f"a marker cannot use {option}: it writes no file and lifts no limit")
+    command = COMMANDS[name]
+    parser = click.Command(name, command.settings, params=command.parameters, add_help_option=False)
+    try:
+        options = parser.make_context(name, words).params
+    except click.ClickException as error:
+        raise InputError(f"in the marker: {error.format_message()}") from None
+    return command.run(options)

@@ -1,0 +1,261 @@
+"""Finding the marked displays of a paper, through its comments, macros and inputs."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from freemoments import limits
+from freemoments.errors import FreeMomentsError, InputError, LimitError, excerpt
+from freemoments.files import locate, read_text
+from freemoments.problems.commands import COMMANDS
+from freemoments.report.tex import CONTINUED
+from freemoments.syntax.pieces import Piece, text_of
+from freemoments.verify.macros import DEFINERS, Macros, SourceReader, characters
+
+__all__ = ["Display", "Paper", "Place"]
+
+_LARGEST_FILE, _MOST_FILES = 30_000_000, 2000
+_DISPLAYS = frozenset(
+    name + star
+    for name in [
+        "equation",
+        "align",
+        "alignat",
+        "flalign",
+        "gather",
+        "multline",
+        "eqnarray",
+        "displaymath",
+        "dmath",
+    ]
+    for star in ("", "*")
+)
+_PIECE = re.compile(
+    r"(?P<comment>%[^\n]*)"
+    r"|(?P<verbatim>\\begin\{(?P<name>verbatim\*?|Verbatim|lstlisting|minted)\}"
+    r"(?:.*?\\end\{(?P=name)\}|.*)|\\verb\*?(?P<quote>[^A-Za-z\s])[^\n]*?(?:(?P=quote)|\n|\Z)"
+    r"|\\(?:url|href)\{[^{}\n]*\})"
+    r"|(?P<blank>\s+)|\\[A-Za-z]+|\\.|[^\\%{}\[\]$*=#\s]+|.",
+    re.DOTALL,
+)
+_MARKER = re.compile(
+    rf"%+\s*free-?moments?(?:\s*:\s*|\s+(?=(?:{'|'.join(COMMANDS)})\s+\S))(?:freemoments\s+)?(.*)",
+    re.IGNORECASE,
+)
+_NOT_CONDITIONALS = {r"\iff", r"\ifthenelse", r"\iftoggle", r"\ifdef", r"\ifbool", r"\ifstrempty"}
+
+
+class Place(NamedTuple):
+    """A position in a file, counted from 1."""
+
+    file: str
+    line: int
+    column: int
+
+
+@dataclass
+class Display:
+    """A marker's command, and the mathematics after it; or else the ``error`` that there is none."""
+
+    command: str
+    position: int
+    pieces: list[Piece] = field(default_factory=list)
+    error: FreeMomentsError | None = None
+
+
+class Paper:
+    """A paper, read without running anything. It may read files within ``folders`` only."""
+
+    def __init__(self, path: Path, folders: Sequence[Path]) -> None:
+        self.folders = folders
+        self.displays: list[Display] = []
+        self._files: list[tuple[str, list[int]]] = []
+        self._starts = [0]
+        self._macros, self._reader = Macros(), SourceReader([])
+        self._marked: Display | None = None
+        #: The files that are being read, each with the length of the stream that follows it.
+        self._open: list[tuple[Path, int]] = []
+        self._load(path, str(path))
+        while self._reader.stack:
+            try:
+                self._step()
+            except FreeMomentsError as error:
+                self._fail(error)
+                if isinstance(error, LimitError):
+                    break
+        self._drop_marker("the file ends")
+
+    def place(self, position: int) -> Place:
+        """Turn a position into a file, a line and a column."""
+        index = bisect(self._starts, position) - 1
+        (name, lines), offset = self._files[index], position - self._starts[index]
+        line = bisect(lines, offset)
+        return Place(name, line, offset - lines[line - 1] + 1)
+
+    def _load(self, path: Path, name: str) -> None:
+        reader, start = self._reader, self._starts[-1]
+        self._open = [(file, left) for file, left in self._open if left <= len(reader.stack)]
+        if any(file == path.resolve() for file, _ in self._open):
+            raise InputError(f"{excerpt(name)} reads itself, through \\input")
+        limits.check("rows", len(self._files) + 1, "the number of files read", _MOST_FILES)
+        text = read_text(path, _LARGEST_FILE) + "\n"
+        limits.check("file_size", start + len(text), "the length of the paper", _LARGEST_FILE)
+        self._files.append((name, [0, *(match.end() for match in re.finditer("\n", text))]))
+        self._starts.append(start + len(text) + 1)
+        self._open.append((path.resolve(), len(reader.stack)))
+        reader.push(
+            [
+                (" " if match["blank"] else match[0], start + match.start())
+                for match in _PIECE.finditer(text)
+                if not (match["verbatim"] or (match["comment"] and not _MARKER.match(match[0])))
+            ]
+        )
+
+    def _fail(self, error: FreeMomentsError) -> None:
+        if error.position is None:
+            error.position = self._reader.position
+        display = self._marked or Display("", error.position)
+        display.error, self._marked = error, None
+        self.displays.append(display)
+
+    def _drop_marker(self, reason: str) -> None:
+        if self._marked:
+            cause = f"this marker has no display: {reason} before one begins"
+            self._fail(InputError(cause, self._marked.position))
+
+    def _step(self) -> None:
+        reader, macros = self._reader, self._macros
+        text, position = reader.take()
+        if marker := text[0] == "%" and _MARKER.match(text):
+            self._drop_marker("another marker comes")
+            self._marked = Display(marker[1].strip(), position)
+        elif text in DEFINERS:
+            macros.define(text, reader)
+        elif text in macros.known:
+            if macros.known[text].is_structure and not macros.known[text].obstacle:
+                macros.expand(text, position, reader)
+        elif text in (r"\input", r"\include", r"\subfile", r"\usepackage", r"\RequirePackage"):
+            self._include(text)
+        elif text in (r"\begin", r"\end") and reader.skip_blanks() == "{":
+            self._environment(text, text_of(reader.argument()), position)
+        elif text in ("{", r"\begingroup"):
+            macros.groups.append({})
+        elif text in ("}", r"\endgroup"):
+            macros.close_group()
+        elif text == r"\iffalse":
+            self._skip(r"\fi")
+        elif text == r"\newif":
+            reader.argument()
+        elif text == r"\fi" or self._is_conditional(text):
+            macros.conditionals = max(0, macros.conditionals + (-1 if text == r"\fi" else 1))
+        elif self._marked and text in (r"\[", "$"):
+            if text == r"\[":
+                self._display(r"\]")
+            elif reader.peek() == "$":
+                reader.take()
+                self._display("$")
+            else:
+                reader.until("$")
+        elif text in (r"\]", r"\section", r"\subsection", r"\chapter"):
+            self._drop_marker(f"{text} comes")
+
+    def _is_conditional(self, text: str) -> bool:
+        return text.startswith(r"\if") and text not in _NOT_CONDITIONALS
+
+    def _skip(self, end: str) -> None:
+        """Pass over what TeX does not print. A marker in there is reported, not dropped."""
+        reader, depth = self._reader, 0
+        while reader.stack:
+            text, position = reader.take()
+            if text[0] == "%":
+                cause = "this marker is in text that TeX skips; delete it, or write % % before it"
+                self.displays.append(Display("", position, error=InputError(cause, position)))
+            elif end == r"\fi":
+                depth += self._is_conditional(text) - (text == end)
+                if depth < 0 or (text == r"\else" and not depth):
+                    return
+            elif text == r"\end" and text_of(reader.argument()) == end:
+                return
+
+    def _include(self, macro: str) -> None:
+        reader = self._reader
+        is_package = macro.endswith("ackage")
+        if is_package:
+            reader.optional()
+        pieces = reader.argument() if reader.skip_blanks() == "{" else reader.until(" ")
+        spelt = "".join(
+            "".join(self._macros.known[t].body) if t in self._macros.known else t for t, _ in pieces
+        )
+        for name in reversed(spelt.split(",") if is_package else [spelt]):
+            name = name.strip().strip('"')
+            endings = [".sty"] if is_package else [""] if name.endswith(".tex") else [".tex", ""]
+            errors = []
+            for ending in endings:
+                try:
+                    path = locate(name + ending, self.folders)
+                except InputError as error:
+                    errors.append(error)
+                else:
+                    self._load(path, str(Path(self._files[0][0]).parent / (name + ending)))
+                    break
+            if len(errors) == len(endings) and not is_package and name != "glyphtounicode":
+                raise InputError(f"{macro}: {errors[0]}")
+
+    def _environment(self, macro: str, name: str, position: int) -> None:
+        if (own := f"{macro}{{{name}}}") in self._macros.known:
+            if self._macros.known[own].is_structure:
+                self._macros.expand(own, position, self._reader)
+        elif macro == r"\end":
+            self._macros.close_group()
+            if name in _DISPLAYS or (name == "document" and len(self._open) == 1):
+                self._drop_marker(f"{own} comes")
+        elif name == "comment":
+            self._skip(name)
+        elif self._marked and name in _DISPLAYS:
+            if name.startswith("alignat"):
+                self._reader.argument()
+            self._display(name)
+        else:
+            self._macros.groups.append({})
+
+    def _display(self, end: str) -> None:
+        assert self._marked is not None
+        reader, macros, start = self._reader, self._macros, self._reader.position
+        pieces: list[Piece] = []
+        while True:
+            if not reader.stack:
+                raise InputError("this display is never closed", start)
+            text, position = reader.take()
+            if text == end and (end == r"\]" or (end == "$" and reader.accept("$"))):
+                break
+            if text in (r"\begin", r"\end"):
+                inside = reader.argument()
+                if (own := f"{text}{{{text_of(inside)}}}") == rf"\end{{{end}}}":
+                    break
+                if own in macros.known:
+                    macros.expand(own, position, reader)
+                else:
+                    pieces += [(text, position), ("{", position), *inside, ("}", position)]
+            elif text[0] == "%":
+                raise InputError(
+                    "a marker stands inside a display; put it on the line above", position
+                )
+            elif text in DEFINERS:
+                macros.define(text, reader)
+            elif text in macros.known:
+                macros.expand(text, position, reader)
+            elif text == r"\input":
+                self._include(text)
+            else:
+                pieces.append((text, position))
+        marked, self._marked = self._marked, None
+        if marked.command == CONTINUED and self.displays:
+            self.displays[-1].pieces += [("\\\\", start), *characters(pieces)]
+        else:
+            marked.pieces = characters(pieces)
+            self.displays.append(marked)

@@ -1,0 +1,206 @@
+"""The standard tables: what they hold, writing them, and checking that they are current."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from freemoments.errors import InputError
+from freemoments.files import replacing
+from freemoments.report.model import Column, Fact, Report, Table
+from freemoments.report.result import Result
+from freemoments.report.tex import document
+from freemoments.verify.markers import run_marker
+
+__all__ = ["TABLES", "TablesOutcome", "update_tables"]
+
+
+class _Entry(NamedTuple):
+    name: str
+    summary: str
+    command: str
+    is_slow: bool = False
+
+
+_EXAMPLE = '--signal "centered_wishart(alpha)" --noise "semicircle(Delta)"'
+_GENERIC = '--observed "generic_moments(Y)" --noise "generic_cumulants(Z)"'
+_PRODUCT = "denoise --channel multiplicative"
+_LIMIT = "equivariant --group permutation --degree"
+_POINT = "--set alpha=4 --set Delta=1/2"
+_NOISES = {
+    "gaussian": "gaussian",
+    "rademacher": "rademacher",
+    "uniform": "uniform(-sqrt(3), sqrt(3))",
+    "sparse": "sparse(1/5)",
+}
+
+TABLES = (
+    _Entry(
+        "moments",
+        "Moments in free cumulants, to order 10",
+        'moments "generic_cumulants()" --order 10',
+    ),
+    _Entry(
+        "cumulants",
+        "Free cumulants in moments, to order 10",
+        'cumulants "generic_moments()" --order 10',
+    ),
+    _Entry(
+        "right_side", "R for generic laws, to p = 8", f"denoise {_GENERIC} --degree 8 --no-solve"
+    ),
+    *(
+        _Entry(
+            f"denoiser_{d}",
+            f"Wishart signal in GOE noise, degree {d}",
+            f"denoise {_EXAMPLE} --degree {d}",
+        )
+        for d in range(1, 7)
+    ),
+    _Entry("graphs", "The 16 multigraphs, to degree 3", "graphs --degree 3"),
+    _Entry(
+        "product_moments",
+        "Moments of a free product, in the factors' moments",
+        'moments "generic_moments(A) * generic_moments(B)" --order 5',
+    ),
+    _Entry(
+        "product_wishart",
+        "Moments of the product of two Marchenko-Pastur laws",
+        'moments "marchenko_pastur(p) * marchenko_pastur(q)" --order 8',
+    ),
+    _Entry(
+        "anticommutator",
+        "Free cumulants of ab + ba, for two Marchenko-Pastur laws",
+        'cumulants "a*b + b*a" --order 6 --let "a=marchenko_pastur(p)" --let "b=marchenko_pastur(q)"',
+    ),
+    _Entry(
+        "covariance_right_side",
+        "R for a sample covariance matrix, in its own moments",
+        f'{_PRODUCT} --observed "generic_moments(Y)" --noise "marchenko_pastur(q)" --degree 6 --no-solve',
+    ),
+    _Entry(
+        "covariance_denoiser",
+        "Multiplicative denoiser of degree 3, for a Marchenko-Pastur signal",
+        f'{_PRODUCT} --signal "marchenko_pastur(p)" --noise "marchenko_pastur(q)" --degree 3',
+    ),
+    *(
+        _Entry(
+            f"permutation_{d}", f"Best multigraph estimator, degree {d}, symbolic", f"{_LIMIT} {d}"
+        )
+        for d in (3, 4)
+    ),
+    *(
+        _Entry(
+            f"permutation_{d}_{name}",
+            f"The same at degree {d}, for any X, with {name} noise",
+            f'{_LIMIT} {d} --b "{law}" {_POINT}',
+        )
+        for d in (5, 6)
+        for name, law in _NOISES.items()
+    ),
+    _Entry(
+        "permutation_8_rademacher",
+        "The same at degree 8, for any X, with rademacher noise",
+        f"{_LIMIT} 8 --b rademacher {_POINT}",
+        is_slow=True,
+    ),
+    _Entry(
+        "orthogonal_3", "The 1/n correction, degree 3", "equivariant --group orthogonal --degree 3"
+    ),
+    *(
+        _Entry(
+            f"traces_{name}",
+            f"Means of Tr A^k, {name}",
+            f'expect "Tr(A^{power})" --let A={name} --order 8',
+        )
+        for name, power in [
+            ("goe", "(2*k)"),
+            ("gue", "(2*k)"),
+            ("real_wishart", "k"),
+            ("complex_wishart", "k"),
+        ]
+    ),
+    _Entry("fluctuations", "Covariances of Tr Y^p, to p = 4", "fluctuations --order 4"),
+)
+_ENDINGS = {"latex": "tex", "csv": "csv", "json": "json"}
+
+
+@dataclass(frozen=True, repr=False)
+class TablesOutcome(Result):
+    """The files that were ``stale``: missing, or different from what is computed now."""
+
+    is_check: bool
+    stale: tuple[str, ...]
+
+    def report(self) -> Report:
+        caption = "Stale; run freemoments tables" if self.is_check else "Written"
+        table = Table(
+            "stale", caption if self.stale else None, (Column("file", "file"),), self._rows, "cell"
+        )
+        verdict = Fact(
+            "current",
+            not (self.is_check and self.stale),
+            None if self.stale else "All are current.",
+        )
+        convention = "Tables that take minutes are computed only with the option for slow ones."
+        return Report(
+            "Standard tables",
+            ("tables", *["--check"] * self.is_check),
+            (convention,),
+            (table, verdict),
+        )
+
+    def _rows(self) -> Iterator[tuple[str]]:
+        return ((name,) for name in self.stale)
+
+
+def _index() -> str:
+    lines = [
+        "# Tables",
+        "",
+        "`freemoments tables` writes these files; do not edit them. [all.tex](all.tex) collects them in",
+        "one document, which `freemoments verify` accepts. Those marked slow need `--slow`, and stay",
+        "out of that document.",
+        "",
+        "| table | command | files |",
+        "| --- | --- | --- |",
+    ]
+    for name, summary, command, is_slow in TABLES:
+        links = " ".join(f"[{ending}]({name}.{ending})" for ending in _ENDINGS.values())
+        lines.append(f"| {summary}{' (slow)' * is_slow} | `{command}` | {links} |")
+    return "\n".join(lines) + "\n"
+
+
+def _files(slow: bool) -> Iterator[tuple[str, str | None]]:
+    """Yield each file's name and text; a slow table that is not computed has no text."""
+    for name, _, command, is_slow in TABLES:
+        result = None if is_slow and not slow else run_marker(command)
+        for kind, ending in _ENDINGS.items():
+            yield f"{name}.{ending}", None if result is None else "".join(result.write(kind))
+    yield "README.md", _index()
+    inputs = (f"\\input{{{entry.name}}}\n\\bigskip\n" for entry in TABLES if not entry.is_slow)
+    yield "all.tex", "".join(document(inputs))
+
+
+def update_tables(
+    directory: str | os.PathLike[str] = "tables", *, check: bool = False, slow: bool = False
+) -> TablesOutcome:
+    """Write the tables that are stale; or, with ``check``, only find them."""
+    folder, stale = Path(directory), []
+    index = folder / "README.md"
+    if not check and index.exists() and not index.read_bytes().startswith(b"# Tables"):
+        raise InputError(
+            f"{index} is not an index of tables and would be lost; choose another folder"
+        )
+    for name, text in _files(slow):
+        path = folder / name
+        if text is None or (path.is_file() and path.read_bytes() == text.encode()):
+            continue
+        stale.append(str(path))
+        if not check:
+            folder.mkdir(parents=True, exist_ok=True)
+            with replacing(path) as file:
+                file.write(text.encode())
+    return TablesOutcome(check, tuple(stale))

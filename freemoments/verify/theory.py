@@ -1,0 +1,175 @@
+"""The claims of the theory, each checked by a route other than the one that the commands take."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+
+from freemoments.denoising.channels import Channel
+from freemoments.denoising.orthogonal import centred_system, trace_monomials
+from freemoments.exact.polynomials import limit_at_infinity
+from freemoments.exact.scalar import Scalar
+from freemoments.laws.catalogue import centered_wishart, marchenko_pastur, semicircle
+from freemoments.laws.cumulants import moment_by_partitions
+from freemoments.laws.variables import atoms, generic_cumulants
+from freemoments.problems.babp import numeric_limit
+from freemoments.problems.denoise import Denoiser, denoise
+from freemoments.problems.equivariant import Equivariant, equivariant
+from freemoments.verify.claims import Claim
+
+__all__ = ["theory_claims"]
+
+_DIGITS = 15
+_CLAIMS: list[tuple[str, str, Callable[[], bool]]] = []
+
+
+def _claim(statement: str, extent: str) -> Callable[[Callable[[], bool]], None]:
+    return lambda check: _CLAIMS.append((statement, extent, check))
+
+
+@cache
+def _example(degree: int) -> Denoiser:
+    return denoise(centered_wishart("alpha"), semicircle("Delta"), degree)
+
+
+@cache
+def _cubic() -> Equivariant:
+    return equivariant("permutation", 3, all_graphs=True)
+
+
+@_claim("R_p is the mixed moment phi(S (S+Z)^p)", "generic laws, p = 0 to 6")
+def _() -> bool:
+    s, z = generic_cumulants("S"), generic_cumulants("Z")
+    return list(denoise(s, z, 6, solve=False).rhs) == [
+        (s * (s + z) ** p).moment(1) for p in range(7)
+    ]
+
+
+@_claim("R_p is phi(S (S Z)^p) for multiplicative noise", "generic laws, p = 0 to 4")
+def _() -> bool:
+    s, z = generic_cumulants("S"), generic_cumulants("Z")
+    right = denoise(s, z, 4, channel="multiplicative", solve=False).rhs
+    return list(right) == [(s * (s * z) ** p).moment(1) for p in range(5)]
+
+
+@_claim("M_pq is the sum over NC(p+q) of the cumulants of S and Z", "p, q = 0 to 5")
+def _() -> bool:
+    cumulants = _example(5).observed.cumulants(10)
+    sums = [moment_by_partitions(cumulants[:order]) for order in range(11)]
+    return all(row == tuple(sums[p : p + 6]) for p, row in enumerate(_example(5).hankel))
+
+
+@_claim("the MMSE falls with D", "D = 0 to 20, at alpha = 4 and Delta = 1/2")
+def _() -> bool:
+    errors = [denoise(centered_wishart(4), semicircle("1/2"), degree).mmse for degree in range(21)]
+    return all(later < earlier for earlier, later in pairwise(errors))
+
+
+@_claim("no moment of X enters the best of all 16 multigraphs", "degree 3, symbolic")
+def _() -> bool:
+    values = [_cubic().mmse, *(term.coefficient for term in _cubic().terms)]
+    return not any(name.startswith("mu_X") for value in values for name in value.parameters)
+
+
+@_claim("its terms are Y_ij, (Y^2)_ij, (Y^3)_ij and n Y_ij^3", "degree 3, symbolic")
+def _() -> bool:
+    terms = [(term.formula, str(term.n_power)) for term in _cubic().terms]
+    return terms == [("Y_ij", "0"), ("(Y^2)_ij", "0"), ("(Y^3)_ij", "0"), ("Y_ij^3", "1")]
+
+
+@_claim("c_4 has the factor mu_B_4 - 3", "degree 3, symbolic")
+def _() -> bool:
+    last = _cubic().terms[3].coefficient
+    return bool(last) and not last.subs(mu_B_4=3)
+
+
+@_claim("Gaussian noise gives back the free denoiser", "degree 3, symbolic")
+def _() -> bool:
+    values = [_cubic().mmse, *(term.coefficient for term in _cubic().terms)]
+    gaussian = [value.subs(mu_B_4=3, mu_B_6=15) for value in values]
+    return gaussian == [_example(3).mmse, *_example(3).coefficients[1:], 0]
+
+
+@_claim(
+    "with Gaussian noise no multigraph helps, for any X", "all 179 graphs to degree 5, symbolic"
+)
+def _() -> bool:
+    return equivariant("permutation", 5, b="gaussian", all_graphs=True).mmse == _example(5).mmse
+
+
+@_claim("the trace terms leave the limit unchanged", "degrees 1 to 4, symbolic")
+def _() -> bool:
+    return all(equivariant("orthogonal", d).mmse == _example(d).mmse for d in range(1, 5))
+
+
+@_claim("M and R at finite n tend to the Hankel matrix and R^(inf)", "degree 5, symbolic")
+def _() -> bool:
+    gram, right, _ = centred_system(
+        trace_monomials(5, scalar=True), Scalar("alpha"), Scalar("Delta")
+    )
+    limit = [tuple(limit_at_infinity(entry, "n") for entry in row) for row in (*gram, right)]
+    return limit == [*_example(5).hankel, _example(5).rhs]
+
+
+@_claim(
+    "with Gaussian entries the two groups agree at finite n",
+    "degree 2 symbolic; degree 3 at a point",
+)
+def _() -> bool:
+    return all(
+        equivariant("permutation", degree, x="gaussian", b="gaussian", finite=True, set=values).mmse
+        == equivariant("orthogonal", degree, finite=True, set=values).mmse
+        for degree, values in [(2, {}), (3, {"n": "7", "r": "3", "Delta": "2/5"})]
+    )
+
+
+def _channels() -> list[Channel]:
+    return [
+        Channel.of("additive", centered_wishart(4), semicircle("1/2"), None),
+        Channel.of("multiplicative", atoms({1: "1/2", 3: "1/2"}), marchenko_pastur(2), None),
+    ]
+
+
+@_claim(
+    "the integral of x^p D_BABP is R_p", f"numerical, {_DIGITS} digits; p = 1 to 8, both channels"
+)
+def _() -> bool:
+    return all(
+        abs(limit.integral(p, 1) / limit.precision.real(exact) - 1) * 10**_DIGITS < 1
+        for channel in _channels()
+        for limit in [numeric_limit(channel, _DIGITS + 3)]
+        for p, exact in list(enumerate(channel.right_side(8)))[1:]
+    )
+
+
+@_claim("MMSE_D decreases to MMSE_inf", "numerical, within 8 digits at D = 150; both channels")
+def _() -> bool:
+    for channel in _channels():
+        limit = numeric_limit(channel, _DIGITS)
+        floor = limit.precision.exact(limit.mmse)
+        best = (
+            denoise(channel.signal, channel.noise, d, channel=channel.name)
+            for d in (2, 10, 40, 150)
+        )
+        excess = [denoiser.mmse / floor - 1 for denoiser in best]
+        if not all(a > b for a, b in pairwise(excess)) or not -1 < excess[-1] * 10**8 < 1:
+            return False
+    return True
+
+
+def theory_claims(check_paper: Callable[[Path], list[Claim]]) -> list[Claim]:
+    """Check the formulas in ``theory.tex`` as a paper is checked, and then the claims above."""
+    formulas = check_paper(Path(__file__).with_name("theory.tex"))
+    return [replace(claim, file="theory.tex") for claim in formulas] + [
+        Claim(
+            "theory.py",
+            check.__code__.co_firstlineno,
+            "holds" if check() else "refuted",
+            text,
+            extent,
+        )
+        for text, extent, check in _CLAIMS
+    ]
