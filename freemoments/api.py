@@ -16,6 +16,7 @@ from freemoments.exact.scalar import Scalar
 from freemoments.exact.series import Series
 from freemoments.graphs.enumeration import multigraphs, networks
 from freemoments.graphs.multigraph import Multigraph
+from freemoments.laws.algebraic import cauchy_equation
 from freemoments.laws.catalogue import (
     arcsine,
     bernoulli,
@@ -102,6 +103,7 @@ __all__ = [
     "bernoulli",
     "block_type",
     "catalan",
+    "cauchy_equation",
     "centered_wishart",
     "check_formula",
     "compress",

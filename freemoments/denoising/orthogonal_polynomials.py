@@ -35,7 +35,7 @@ def check_degree(degree: int | None, *laws: Law) -> int:
     limits.check("degree", degree, "the degree")
     if degree > 4:
         symbols = len(parameters_of(value for law in laws for value in law.moments(8)))
-        ceiling = limits.by_symbols((1000, 120, 30, 16, 12, 10, 8), symbols)
+        ceiling = limits.by_symbols((1000, 100, 30, 16, 12, 10, 8, 8, 6, 6, 6, 6, 5), symbols)
         limits.check("degree", degree, f"with {symbols} or more symbols, the degree", ceiling)
     return degree
 

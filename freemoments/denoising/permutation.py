@@ -9,7 +9,7 @@ from functools import cache, partial
 
 from freemoments.denoising.projection import check_unknowns, project, project_in_the_limit
 from freemoments.denoising.runs import Run
-from freemoments.denoising.uncentring import in_all_map_sums
+from freemoments.denoising.uncentring import in_all_map_sums, with_fewer_loops
 from freemoments.ensembles.entries import EntryAverages
 from freemoments.ensembles.wick_limit import WickLimit
 from freemoments.exact.linear import Matrix
@@ -100,12 +100,14 @@ def best_in_the_limit(
     averages: EntryAverages,
     degree: int,
     run: Run,
-    all_graphs: bool = False,
+    all_graphs: bool,
+    x_is_sign: bool,
 ) -> tuple[Scalar, tuple[GraphTerm, ...]]:
     """Return the limit of the MMSE, and off-diagonal terms that reach it.
 
     ``averages`` is the same model at a symbolic ``n``. Unless ``all_graphs`` is set, the basis is
-    cut to the networks, since no other graph is coupled to the signal.
+    cut to the networks, since no other graph is coupled to the signal. If the entries of ``X`` are
+    signs, the diagonal of ``Y`` is pure noise, and some graphs with loops may be redundant.
     """
     graphs = _limit_basis(degree, all_graphs)
     values = [model.alpha, model.noise, *model.cumulants]
@@ -119,8 +121,10 @@ def best_in_the_limit(
     }
     best = project_in_the_limit(*_system(run.rows(task, len(graphs), problem)), ONE)
     centred = {graphs[place]: best.coefficients[place] for place in best.kept}
+    sums = in_all_map_sums(centred, averages)
+    sums = with_fewer_loops(sums, averages) if x_is_sign else sums
     terms = [
         GraphTerm(graph, _averaged_to_summed(graph, value), power)
-        for (graph, power), value in in_all_map_sums(centred, averages).items()
+        for (graph, power), value in sums.items()
     ]
     return best.mmse, tuple(sorted(terms, key=lambda term: (term.graph.sort_key, -term.n_power)))

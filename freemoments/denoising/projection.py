@@ -31,7 +31,9 @@ class Projection:
 
 def check_unknowns(unknowns: int, symbols: int) -> None:
     """Refuse a system that is out of reach, before its entries are computed."""
-    ceiling = limits.by_symbols((limits.DEFAULTS["unknowns"], 100, 40, 30, 20, 16, 16, 9), symbols)
+    ceiling = limits.by_symbols(
+        (limits.DEFAULTS["unknowns"], 150, 80, 40, 30, 20, 12, 12, 9), symbols
+    )
     what = f"with {symbols} symbols (--set gives them values), the number of unknowns"
     limits.check("unknowns", unknowns, what, ceiling)
 

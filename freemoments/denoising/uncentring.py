@@ -7,12 +7,13 @@ down from the largest graph, just those terms are kept that cancel a coefficient
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cache
 
 from freemoments.ensembles.entries import EntryAverages, even_subgraphs, falling
+from freemoments.exact.hankel import solve_hankel
 from freemoments.exact.polynomials import at_infinity
 from freemoments.exact.scalar import ONE, ZERO, Scalar
 from freemoments.exact.vectors import common_denominator, dot, total
@@ -20,15 +21,15 @@ from freemoments.graphs.canonical import canonical
 from freemoments.graphs.multigraph import Multigraph
 from freemoments.graphs.quotients import quotients
 
-__all__ = ["in_all_map_sums"]
+__all__ = ["in_all_map_sums", "with_fewer_loops"]
 
 #: Coefficients, by graph and by twice the power of ``n``.
 _Expansion = dict[tuple[Multigraph, int], Scalar]
+#: Coefficients, by graph and by the power of ``n``.
+_Terms = dict[tuple[Multigraph, Fraction], Scalar]
 
 
-def in_all_map_sums(
-    centred: Mapping[Multigraph, Scalar], averages: EntryAverages
-) -> dict[tuple[Multigraph, Fraction], Scalar]:
+def in_all_map_sums(centred: Mapping[Multigraph, Scalar], averages: EntryAverages) -> _Terms:
     """Return coefficients by graph and power of ``n``; each sum is averaged over the roots' order."""
 
     @cache
@@ -78,3 +79,29 @@ def in_all_map_sums(
         for (graph, halves), pairs in columns.items()
         if (value := dot((a for a, _ in pairs), (b for _, b in pairs)))
     }
+
+
+def with_fewer_loops(terms: _Terms, averages: EntryAverages) -> _Terms:
+    """Simplify for ``Y_ii = sqrt(2 Delta/n) B``: if ``B`` has ``k`` values, ``k`` loops are too many."""
+
+    @cache
+    def relation(k: int) -> tuple[Scalar, ...] | None:
+        moments = averages.b_moments
+        best = solve_hankel(moments[: 2 * k - 1], moments[k : 2 * k])
+        return best.values if best.explained == moments[2 * k] else None
+
+    result: _Terms = {}
+    pending = list(terms.items())
+    while pending:
+        (graph, power), value = pending.pop()
+        loops = Counter(edge for edge in graph.edges if edge[0] == edge[1])
+        loop, k = max(loops.items(), key=lambda item: item[1], default=((0, 0), 0))
+        if k < 2 or (lower := relation(k)) is None:
+            result[graph, power] = result.get((graph, power), ZERO) + value
+            continue
+        others = [edge for edge in graph.edges if edge != loop]
+        for j in range(k % 2, k, 2):
+            pairs = (k - j) // 2
+            key = Multigraph(others + [loop] * j), power - pairs
+            pending.append((key, value * lower[j] * (2 * averages.noise) ** pairs))
+    return {key: value for key, value in result.items() if value}

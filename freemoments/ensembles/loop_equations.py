@@ -15,7 +15,8 @@ from dataclasses import dataclass
 
 from freemoments import limits
 from freemoments.exact.scalar import ONE, ZERO, Scalar
-from freemoments.exact.vectors import aligned, dot
+from freemoments.exact.sizes import term_count
+from freemoments.exact.vectors import aligned, dot, parameters_of
 
 __all__ = ["LoopEquations", "Traces"]
 
@@ -43,6 +44,7 @@ class LoopEquations:
         self._transposes: dict[int, str] = {}
         self._words: dict[str, str] = {"": ""}
         self._means: dict[Traces, Scalar] = {(): ONE}
+        self._stored = 0
 
     def add_matrix(self, is_wishart: bool, is_real: bool, size: Scalar) -> str:
         """Return the letter of a new matrix. ``size`` is its variance, or its number of columns."""
@@ -92,6 +94,18 @@ class LoopEquations:
         ordered = sorted(map(self.canonical, words))
         return tuple(sorted(ordered, key=lambda w: (w[:1] >= chr(_FIRST_COMBINATION), len(w))))
 
+    def check_degree(self, letters: str) -> None:
+        """Refuse a product of so many letters that its mean is out of reach."""
+        forms = [self._forms[letter] for letter in set(letters)]
+        sizes = [self._basics[basic].size for form in forms for basic in form if basic]
+        symbols = len(
+            parameters_of([self.n, *sizes, *(w for form in forms for w in form.values())])
+        )
+        ceiling = limits.by_symbols((120, 120, 70, 34, 28), symbols)
+        limits.check(
+            "order", len(letters), f"with {symbols} symbols, the degree in the matrices", ceiling
+        )
+
     def mean(self, words: Iterable[str]) -> Scalar:
         """Return the mean of the product of the traces of ``words``."""
         goal = self._state(words)
@@ -100,7 +114,9 @@ class LoopEquations:
             state, terms = pending.pop()
             if terms is not None:
                 values = (self._means[smaller] for smaller, _ in terms)
-                self._means[state] = dot((weight for _, weight in terms), values)
+                self._means[state] = mean = dot((weight for _, weight in terms), values)
+                self._stored += term_count(mean)
+                limits.check("terms", self._stored, "the number of terms in memory", 200_000_000)
             elif state not in self._means:
                 limits.check(
                     "steps", len(self._means), "the number of products of traces to average"

@@ -103,9 +103,7 @@ class TracePolynomial:
         if any(word for word, _ in self.terms):
             raise InputError("a matrix stands outside a trace; write Tr(...) or tr(...) around it")
         for _, traces in self.terms:
-            letters = set("".join(traces))
-            ceiling = 120 if len(letters) < 2 and max(letters, default="").isascii() else 60
-            limits.check("order", sum(map(len, traces)), "the degree in the matrices", ceiling)
+            self.equations.check_degree("".join(traces))
         return dot(self.terms.values(), (self.equations.mean(traces) for _, traces in self.terms))
 
 

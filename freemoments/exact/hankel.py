@@ -32,7 +32,7 @@ def solve_hankel(moments: Sequence[Scalar], right: Sequence[Scalar]) -> Solution
     (0, 1/v)
     """
     solution = _structured(moments, right) if len(right) >= _PACKED_FROM else None
-    return solution or solve_gram(hankel_matrix(moments), right)
+    return solution or solve_gram(hankel_matrix(moments), right, by_minors=True)
 
 
 def _structured(moments: Sequence[Scalar], right: Sequence[Scalar]) -> Solution | None:

@@ -9,11 +9,12 @@ from flint import fmpq, fmpq_mat
 
 from freemoments import limits
 from freemoments.errors import DomainError
+from freemoments.exact.polynomials import split_fraction
 from freemoments.exact.radicals import radical_part
 from freemoments.exact.scalar import ONE, ZERO, Scalar, from_native
 from freemoments.exact.sizes import term_count
 from freemoments.exact.substitution import substitute
-from freemoments.exact.vectors import aligned, common_denominator, dot, parameters_of
+from freemoments.exact.vectors import aligned, common_denominator, common_ring, dot, parameters_of
 
 __all__ = ["Matrix", "Solution", "determinant", "exact_quotient", "is_regular", "solve_gram"]
 
@@ -51,8 +52,10 @@ def _root_scales(matrix: Matrix) -> list[Scalar]:
     return [scales[row] for row in range(len(matrix))]
 
 
-def solve_gram(matrix: Matrix, right: Sequence[Scalar]) -> Solution:
+def solve_gram(matrix: Matrix, right: Sequence[Scalar], by_minors: bool = False) -> Solution:
     """Solve ``M c = R`` for a Gram matrix, dropping each vector that earlier ones span.
+
+    ``by_minors`` is faster when the minors have no common factors, as those of a Hankel matrix.
 
     >>> one, two = Scalar(1), Scalar(2)
     >>> solve_gram([[one, one], [one, one]], [two, two])
@@ -68,7 +71,10 @@ def solve_gram(matrix: Matrix, right: Sequence[Scalar]) -> Solution:
     root = next((radical_part(entry) or ONE for entry in right if entry), ONE)
     rows = [[*row, entry / root] for row, entry in zip(matrix, right, strict=True)]
     is_rational = all(entry.is_rational for row in rows for entry in row)
-    values, kept, explained = (_solve_rational if is_rational else _solve_fraction_free)(rows)
+    solve = (
+        _solve_rational if is_rational else _solve_by_minors if by_minors else _solve_by_contents
+    )
+    values, kept, explained = solve(rows)
     values = tuple(value * (scale * root) for value, scale in zip(values, scales, strict=True))
     return Solution(values, kept, explained * (root * root))
 
@@ -98,44 +104,90 @@ def _solve_rational(rows: Matrix) -> Solution:
     return Solution(tuple(values), tuple(kept), dot(values, (row[-1] for row in rows)))
 
 
-def _solve_fraction_free(given: Matrix) -> Solution:
-    """Bareiss elimination on the upper triangle. A Gram matrix needs no exchange of rows."""
-    size = len(given)
+def _polynomial_rows(given: Matrix) -> tuple[list[list[Scalar]], Scalar]:
+    """Clear the denominators; return the rows, and the factor that did it."""
     scale = common_denominator([entry for row in given for entry in row])
-    flat = aligned(entry * scale for row in given for entry in row)
-    rows = [flat[start : start + size + 1] for start in range(0, len(flat), size + 1)]
-    right = [row[size] for row in rows]
-    kept, previous = [], ONE
+    flat = iter(aligned(entry * scale for row in given for entry in row))
+    return [[next(flat) for _ in row] for row in given], scale
+
+
+def _is_pivot(row: Sequence[Scalar]) -> bool:
+    """A Gram matrix needs no exchange of rows: a zero on the diagonal means a zero row."""
+    if not row[0] and any(row):
+        raise _inconsistent()
+    limits.check("terms", term_count(row[0]), "the number of terms in a pivot", 200_000)
+    return bool(row[0])
+
+
+def _solve_by_minors(given: Matrix) -> Solution:
+    """Bareiss elimination on the upper triangle, which needs no gcd."""
+    whole, scale = _polynomial_rows(given)
+    rows, kept, previous = [row[k:] for k, row in enumerate(whole)], [], ONE
     for k, top in enumerate(rows):
-        if not top[k]:
-            if any(top[k:]):
-                raise _inconsistent()
-            continue
-        limits.check("terms", term_count(top[k]), "the number of terms in a pivot", 200_000)
-        kept.append(k)
-        for i in range(k + 1, size):
-            factors = top[k], -top[i]
-            for j in range(i, size + 1):
-                rows[i][j] = exact_quotient(dot(factors, (rows[i][j], top[j])), previous)
-        previous = top[k]
-    numerators = [ZERO] * size
+        if _is_pivot(top):
+            kept.append(k)
+            for i in range(1, len(top) - 1):
+                pairs = zip(rows[k + i], top[i:], strict=True)
+                factors = top[0], -top[i]
+                rows[k + i] = [exact_quotient(dot(factors, pair), previous) for pair in pairs]
+            previous = top[0]
+    numerators = [ZERO] * len(rows)
     for k in reversed(kept):
-        row = rows[k]
+        pivot, *middle, last = rows[k]
         if k == kept[-1]:
-            numerators[k] = row[size]
+            numerators[k] = last
         else:
-            known = dot([-row[size], *row[k + 1 : size]], [previous, *numerators[k + 1 :]])
-            numerators[k] = -exact_quotient(known, row[k])
+            known = dot([-last, *middle], [previous, *numerators[k + 1 :]])
+            numerators[k] = -exact_quotient(known, pivot)
     inverse = 1 / previous
-    values = tuple(numerator * inverse for numerator in numerators)
-    return Solution(values, tuple(kept), dot(numerators, right) * inverse / scale)
+    explained = dot(numerators, (row[-1] for row in whole)) * inverse / scale
+    return Solution(tuple(value * inverse for value in numerators), tuple(kept), explained)
+
+
+def _primitive(row: list[Scalar]) -> tuple[list[Scalar], Scalar]:
+    """Divide polynomials by their gcd, scaled to make the shortest of them monic, and return it."""
+    ring, entries = common_ring(row), sorted(filter(None, row), key=term_count)
+    divisor = entries[0] if entries else ONE
+    if ring is not None:
+        common = shortest = divisor._in(ring)[0]
+        for entry in entries[1:]:
+            if not common.is_constant() and (native := entry._in(ring)[0]) % common:
+                common = common.gcd(native)
+        divisor = from_native(
+            ring, common * shortest.leading_coefficient() / common.leading_coefficient()
+        )
+    return [exact_quotient(entry, divisor) for entry in row], divisor
+
+
+def _solve_by_contents(given: Matrix) -> Solution:
+    """Elimination that divides each row by its gcd, for matrices whose minors have large factors."""
+    order = list(range(len(given)))
+    if _is_regular_at_a_point([row[:-1] for row in given]):  # then any order gives the one solution
+        order.sort(key=lambda k: (sum(map(bool, given[k])), -k * (not all(given[k][:-1]))))
+    whole, scale = _polynomial_rows([[given[i][j] for j in (*order, -1)] for i in order])
+    rows, weights = [row[k:] for k, row in enumerate(whole)], [ONE] * len(whole)
+    for k, top in enumerate(rows):  # row k of the Schur complement is weights[k] * rows[k]
+        for i in range(1, len(top) - 1) if _is_pivot(top) else ():
+            if top[i]:
+                a, b = split_fraction(top[i] * weights[k] / (top[0] * weights[k + i]))
+                pairs = zip(rows[k + i], top[i:], strict=True)
+                rows[k + i], common = _primitive([dot((b, -a), pair) for pair in pairs])
+                weights[k + i] *= common / b
+    numerators: list[Scalar] = []
+    denominator = ONE
+    for pivot, *middle, last in reversed(rows):
+        known = last * denominator - dot(middle, numerators)
+        a, b = split_fraction(known / pivot) if pivot else (ZERO, ONE)
+        numerators, denominator = [a, *(value * b for value in numerators)], denominator * b
+    values = dict(zip(order, (value / denominator for value in numerators), strict=True))
+    kept = tuple(sorted(place for place, row in zip(order, rows, strict=True) if row[0]))
+    explained = dot(numerators, (row[-1] for row in whole)) / (denominator * scale)
+    return Solution(tuple(values[place] for place in sorted(values)), kept, explained)
 
 
 def determinant(matrix: Matrix) -> Scalar:
     """Return the determinant of a square matrix."""
-    scale = common_denominator([entry for row in matrix for entry in row])
-    flat, size = aligned(entry * scale for row in matrix for entry in row), len(matrix)
-    rows = [flat[start : start + size] for start in range(0, len(flat), size)]
+    rows, scale = _polynomial_rows(matrix)
     sign, previous = 1, ONE
     while rows:
         place = next((i for i, row in enumerate(rows) if row[0]), None)
@@ -151,15 +203,23 @@ def determinant(matrix: Matrix) -> Scalar:
             for row in rows
         ]
         previous = top[0]
-    return sign * previous / scale**size
+    return sign * previous / scale ** len(matrix)
+
+
+def _is_regular_at_a_point(matrix: Matrix) -> bool:
+    names = parameters_of(entry for row in matrix for entry in row)
+    if not names:
+        return False
+    point = {name: from_native(None, fmpq(2 * k + 7, 5) ** 2) for k, name in enumerate(names)}
+    try:
+        sample = [[substitute(entry, point) for entry in row] for row in matrix]
+        return len(solve_gram(sample, [ZERO] * len(matrix)).kept) == len(matrix)
+    except DomainError:  # the point is a pole, or outside the domain of a root
+        return False
 
 
 def is_regular(matrix: Matrix) -> bool:
     """Decide whether a Gram matrix is invertible. One point where it is invertible proves it."""
-    zeros = [ZERO] * len(matrix)
-    names = parameters_of(entry for row in matrix for entry in row)
-    point = {name: from_native(None, fmpq(2 * k + 7, 5) ** 2) for k, name in enumerate(names)}
-    denominator = common_denominator([entry for row in matrix for entry in row])
-    sample = [[substitute(entry * denominator, point) for entry in row] for row in matrix]
-    trials = [sample, matrix] if names else [matrix]
-    return any(len(solve_gram(trial, zeros).kept) == len(matrix) for trial in trials)
+    if _is_regular_at_a_point(matrix):
+        return True
+    return len(solve_gram(matrix, [ZERO] * len(matrix)).kept) == len(matrix)

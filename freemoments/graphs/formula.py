@@ -27,9 +27,7 @@ class Style(NamedTuple):
 
 
 TEXT = Style("{}_{}{}", "{}^{}", "Tr({})", "sum_{}", " ")
-LATEX = Style(
-    "{}_{{{}{}}}", "{}^{{{}}}", r"\operatorname{{Tr}}({})", r"\sum_{{{}}}", r"\,\allowbreak "
-)
+LATEX = Style("{}_{{{}{}}}", "{}^{{{}}}", r"\operatorname{{Tr}}({})", r"\sum_{{{}}}", r"\,")
 
 
 def contracted(edges: Edges, vertices: Iterable[int]) -> list[Strand]:

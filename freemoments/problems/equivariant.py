@@ -208,7 +208,8 @@ def _permutation_limit(
     limit = WickLimit(model.alpha, model.noise, tuple(cumulants), symbols[4])
     averages = EntryAverages(n, n / model.alpha, model.noise, symbols, b_moments)
     stated = statement()
-    mmse, terms = permutation.best_in_the_limit(limit, averages, degree, run, all_graphs)
+    is_sign = degree > 4 and x.moments(4)[4] == 1
+    mmse, terms = permutation.best_in_the_limit(limit, averages, degree, run, all_graphs, is_sign)
     own = {*parameters_of([model.alpha, model.noise, *b_moments])}
     depends = not own.issuperset(mmse.parameters)
     if appearing := {*parameters_of([mmse, *(term.coefficient for term in terms)])} - own:

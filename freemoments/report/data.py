@@ -9,12 +9,13 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from freemoments.exact.integers import integer_text
 from freemoments.exact.scalar import Scalar
 from freemoments.report.layout import Layout, plain_prose
-from freemoments.report.model import Approximation, Fact, Quantities, Report, Table
+from freemoments.report.model import Fact, Number, Quantities, Report, Table
 
 __all__ = ["write_csv", "write_json"]
 
@@ -22,17 +23,19 @@ _BATCH = 2000
 _ENCODE = json.JSONEncoder(ensure_ascii=False).encode
 
 
+class _Spelt(str):
+    """The package's own spelling of a number, which may begin with a minus sign."""
+
+
 class _Cells:
     """A Hankel matrix repeats its entries, so each value is written once."""
 
     def __init__(self, layout: Layout) -> None:
-        self.number = lru_cache(maxsize=4096)(lambda value: str(layout.number(value)))
+        self.layout = layout
+        self.number = lru_cache(maxsize=4096, typed=True)(self._number)
 
-    def plain(self, cell: Any) -> Any:
-        """Numbers become strings; counts, lists of vertices and text stay as they are."""
-        if isinstance(cell, Scalar | Approximation):
-            return self.number(cell)
-        return str(cell) if isinstance(cell, Fraction) else cell
+    def _number(self, value: Number | Fraction) -> _Spelt:
+        return _Spelt(value if isinstance(value, Fraction) else self.layout.number(value))
 
     def json(self, block: Quantities, values: Any, dimensions: int) -> str:
         if not dimensions:
@@ -42,12 +45,14 @@ class _Cells:
             return f"[{', '.join(items)}]"
         return "[\n    " + ",\n    ".join(items) + "\n  ]"
 
-    def rows(self, table: Table) -> Iterator[list[list[Any]]]:
-        """Yield batches of rows, with the columns that are data."""
-        places = [place for place, column in enumerate(table.columns) if column.key]
-        source = iter(table.rows())
-        while batch := [[self.plain(row[p]) for p in places] for row in islice(source, _BATCH)]:
-            yield batch
+
+def _batches(table: Table) -> Iterator[list[Any]]:
+    """Yield batches of rows, with the columns that are data; a row of one cell is that cell."""
+    source = map(
+        itemgetter(*(k for k, column in enumerate(table.columns) if column.key)), table.rows()
+    )
+    while batch := list(islice(source, _BATCH)):
+        yield batch
 
 
 def _heading(report: Report) -> dict[str, Any]:
@@ -61,6 +66,7 @@ def _heading(report: Report) -> dict[str, Any]:
 def write_json(report: Report, layout: Layout) -> Iterator[str]:
     """Write one JSON object."""
     cells = _Cells(layout)
+    encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=cells.number).encode
     yield "{\n" + ",\n".join(f'  "{k}": {_ENCODE(v)}' for k, v in _heading(report).items())
     for block in report.blocks:
         if block.key is None:
@@ -72,27 +78,24 @@ def write_json(report: Report, layout: Layout) -> Iterator[str]:
             yield cells.json(block, block.values, block.dimensions)
         else:
             keys, opening = [column.key for column in block.columns if column.key], "["
-            for batch in cells.rows(block):
-                rows: Iterable[Any] = batch
+            for batch in _batches(block):
                 if block.as_json == "object":
-                    rows = (dict(zip(keys, row, strict=True)) for row in batch)
-                elif block.as_json == "cell":
-                    rows = (row[0] for row in batch)
-                yield opening + "\n    " + ",\n    ".join(map(_ENCODE, rows))
+                    batch = [dict(zip(keys, row, strict=True)) for row in batch]
+                if block.as_json == "cell" and type(batch[0]) is tuple:  # one call is far faster
+                    text = encode(batch)[1:-1].replace("]], [[", "]],\n    [[")
+                else:
+                    text = ",\n    ".join(map(encode, batch))
+                yield f"{opening}\n    {text}"
                 opening = ","
             yield "[]" if opening == "[" else "\n  ]"
     yield "\n}\n"
 
 
-class _Exact(str):
-    """The package's own spelling of a number, which may begin with a minus sign."""
-
-
 def _csv_cell(cell: Any) -> Any:
+    """Text that a spreadsheet would take for a formula gets a quote; a value's own sign stays."""
     if isinstance(cell, tuple | bool):
         return _ENCODE(cell)
-    is_text = isinstance(cell, str) and not isinstance(cell, _Exact)
-    return "'" + cell if is_text and cell.lstrip()[:1] in ("=", "+", "-", "@") else cell
+    return "'" + cell if type(cell) is str and cell.lstrip()[:1] in ("=", "+", "-", "@") else cell
 
 
 def _csv(rows: Iterable[Iterable[Any]], width: int) -> str:
@@ -105,8 +108,6 @@ def _csv(rows: Iterable[Iterable[Any]], width: int) -> str:
 def write_csv(report: Report, layout: Layout) -> Iterator[str]:
     """Write one table: ``quantity, i, j, value``, then a column for each key of a listed record."""
     cells = _Cells(layout)
-    spell = cells.number
-    cells.number = lru_cache(maxsize=0)(lambda value: _Exact(spell(value)))
     tables = [block for block in report.blocks if isinstance(block, Table) and block.key]
     keys = ["value", *(c.key for t in tables if t.as_json != "cell" for c in t.columns if c.key)]
     header = ["quantity", "i", "j", *dict.fromkeys(keys)]
@@ -120,10 +121,14 @@ def write_csv(report: Report, layout: Layout) -> Iterator[str]:
         elif isinstance(block, Table):
             own = [c.key if block.as_json != "cell" else "value" for c in block.columns if c.key]
             places, first = [own.index(key) if key in own else None for key in header[3:]], 1
-            for batch in cells.rows(block):
+            for batch in _batches(block):
+                listed = ([row] if len(own) == 1 else row for row in batch)
+                spelt = (
+                    [cells.number(c) if type(c) is Scalar else c for c in row] for row in listed
+                )
                 rows = (
                     [block.key, number, "", *("" if p is None else row[p] for p in places)]
-                    for number, row in enumerate(batch, first)
+                    for number, row in enumerate(spelt, first)
                 )
                 yield _csv(rows, width)
                 first += len(batch)

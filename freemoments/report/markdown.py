@@ -23,9 +23,7 @@ def _code(text: str) -> str:
 
 
 def _math(latex: str) -> str:
-    return (
-        "$" + latex.replace(r"\,\allowbreak", "").replace(r"\bigl", "").replace(r"\bigr", "") + "$"
-    )
+    return "$" + latex.replace(r"\bigl", "").replace(r"\bigr", "") + "$"
 
 
 def _value(form: Form | Approximation) -> str:

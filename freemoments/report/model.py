@@ -26,13 +26,17 @@ __all__ = [
 ]
 
 
-class Approximation(NamedTuple):
+@dataclass(frozen=True)
+class Approximation:
     """A decimal, rounded correctly to the digits that it shows."""
 
     text: str
 
     def __repr__(self) -> str:
         return self.text
+
+    def __float__(self) -> float:
+        return float(self.text)
 
 
 Number: TypeAlias = Scalar | Approximation

@@ -125,7 +125,7 @@ class _Writer:
         if isinstance(cell, Arcs):
             return draw_partition(cell.blocks, width)
         if isinstance(cell, Math):
-            return f"${cell.latex}$"
+            return "$" + cell.latex.replace(r"\,", r"\,\penalty900 ") + "$"
         if type(cell) is tuple:
             blocks = (r"$\{" + r",\allowbreak ".join(map(str, block)) + r"\}$" for block in cell)
             return " ".join(blocks) or r"$\emptyset$"

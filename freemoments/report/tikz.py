@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import pairwise
+from itertools import combinations, pairwise, permutations
 
 from freemoments.graphs.canonical import Edges, components
 from freemoments.graphs.multigraph import Multigraph
@@ -23,6 +23,19 @@ def _around(edges: Edges, roots: int) -> list[int]:
             order.append(vertex)
             adjacent = {a + b - vertex for a, b in edges if vertex in (a, b)}
             pending += sorted(adjacent, key=lambda other: (other >= roots, -other))
+    if len(order) > 7 or roots < 2:
+        return order
+    pairs = list(combinations(set(edges), 2))
+
+    def crossings(candidate: list[int]) -> int:
+        spans = (
+            (sorted(map(candidate.index, e)), sorted(map(candidate.index, f))) for e, f in pairs
+        )
+        return sum(a < c < b < d or c < a < d < b for (a, b), (c, d) in spans)
+
+    if crossings(order) or order[-1] != 1:
+        others = ([0, *middle, 1] for middle in permutations(v for v in order if v > 1))
+        order = min(others, key=crossings)
     return order
 
 

@@ -120,9 +120,9 @@ def _orientation(polynomial: Scalar) -> int:
 
 
 @lru_cache(maxsize=256)
-def _split(polynomial: Scalar) -> tuple[Scalar, list[tuple[Scalar, int]]]:
+def _split(polynomial: Scalar, most_terms: int) -> tuple[Scalar, list[tuple[Scalar, int]]]:
     monomial, rest = monomial_content(polynomial)
-    if term_count(rest) > _MOST_TERMS:
+    if term_count(rest) > most_terms:
         return monomial, [(rest, 1)]
     found = [(factor, times, _orientation(factor)) for factor, times in factors(rest)]
     monomial *= prod(sign**times for _, times, sign in found)
@@ -143,6 +143,8 @@ class Arranger:
 
     def __post_init__(self) -> None:
         values = [value for value in self.values if not value.is_rational]
+        is_long = sum(map(term_count, values)) > 20 * _MOST_TERMS
+        self._most_terms = _MOST_TERMS // 20 if is_long else _MOST_TERMS
         taken = {*self.taken, *parameters_of(values)}
         self._names: dict[Scalar, tuple[str, Scalar]] = {}
         self._changes: list[dict[str, Scalar]] = []
@@ -152,11 +154,15 @@ class Arranger:
         self._definitions = dict(self.abbreviations)
         taken.update(self.abbreviations)
         fractions = [split_fraction(value) for value in values if not value.is_polynomial]
-        below = Counter(factor for _, bottom in fractions for factor, _ in _split(bottom)[1])
+        below = Counter(
+            factor for _, bottom in fractions for factor, _ in _split(bottom, self._most_terms)[1]
+        )
         self._name(
             "Q", [f for f, n in below.items() if term_count(f) > (3 if n > 1 else 12)], taken
         )
-        above = Counter(factor for top, _ in fractions for factor, _ in _split(top)[1])
+        above = Counter(
+            factor for top, _ in fractions for factor, _ in _split(top, self._most_terms)[1]
+        )
         self._name("P", [f for f, n in above.items() if n > 1 and term_count(f) > 5], taken)
 
     def _name(self, letter: str, groups: list[Scalar], taken: set[str]) -> None:
@@ -187,7 +193,7 @@ class Arranger:
         """The shortest way found to write a polynomial as a sum."""
         if polynomial not in self._sums:
             candidates = [expanded(polynomial)]
-            names = polynomial.parameters if 2 < len(candidates[0]) <= _MOST_TERMS else ()
+            names = polynomial.parameters if 2 < len(candidates[0]) <= self._most_terms else ()
             if 1 < len(names) <= _MOST_PARAMETERS:
                 # With many parameters, trying every order of collection would be too slow.
                 ranked = sorted(names, key=lambda name: len(collect(polynomial, name)))
@@ -209,7 +215,7 @@ class Arranger:
 
     def _product(self, polynomial: Scalar) -> Product:
         """The shortest way found to write a polynomial as a product."""
-        monomial, found = _split(polynomial)
+        monomial, found = _split(polynomial, self._most_terms)
         named: list[Power] = []
         kinds: dict[tuple[int, tuple[str, ...]], list[Scalar]] = {}
         for factor, times in found:
@@ -224,7 +230,7 @@ class Arranger:
             sums = [self._sum(factor) for factor in alike]
             if len(alike) > 1:
                 merged = self._sum(prod(alike, start=ONE))
-                sums = [merged] if _size(merged) < sum(map(_size, sums)) else sums
+                sums = [merged] if _size(merged) <= max(map(_size, sums)) else sums
             groups += [(total, times) for total in sums]
         groups.sort(key=lambda group: (_size(group[0]), -group[1], repr(group[0])))
         ((is_negative, digits, powers),) = terms(monomial)
@@ -244,7 +250,10 @@ class Arranger:
         )
 
     def _polynomial(self, polynomial: Scalar) -> Sum:
-        if term_count(polynomial) > _MOST_TERMS or len(polynomial.parameters) > _MOST_PARAMETERS:
+        if (
+            term_count(polynomial) > self._most_terms
+            or len(polynomial.parameters) > _MOST_PARAMETERS
+        ):
             return expanded(polynomial)
         product, whole = _as_sum(self._product(polynomial)), self._sum(polynomial)
         has_common_factor = len(product) == 1 and product[0].powers

@@ -20,20 +20,8 @@ from freemoments.verify.macros import DEFINERS, Macros, SourceReader, characters
 __all__ = ["Display", "Paper", "Place"]
 
 _LARGEST_FILE, _MOST_FILES = 30_000_000, 2000
-_DISPLAYS = frozenset(
-    name + star
-    for name in [
-        "equation",
-        "align",
-        "alignat",
-        "flalign",
-        "gather",
-        "multline",
-        "eqnarray",
-        "displaymath",
-        "dmath",
-    ]
-    for star in ("", "*")
+_DISPLAY = re.compile(
+    r"(equation|(fl)?align|alignat|gather|multline|eqnarray|displaymath|dmath)\*?"
 )
 _PIECE = re.compile(
     r"(?P<comment>%[^\n]*)"
@@ -212,11 +200,11 @@ class Paper:
                 self._macros.expand(own, position, self._reader)
         elif macro == r"\end":
             self._macros.close_group()
-            if name in _DISPLAYS or (name == "document" and len(self._open) == 1):
+            if _DISPLAY.fullmatch(name) or (name == "document" and len(self._open) == 1):
                 self._drop_marker(f"{own} comes")
         elif name == "comment":
             self._skip(name)
-        elif self._marked and name in _DISPLAYS:
+        elif self._marked and _DISPLAY.fullmatch(name):
             if name.startswith("alignat"):
                 self._reader.argument()
             self._display(name)
