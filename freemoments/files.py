@@ -64,5 +64,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             os.replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise InputError(f"cannot write {excerpt(path, 200)}: {error.strerror}") from None

@@ -37,6 +37,8 @@ def interrupt_as(is_exception: bool) -> Iterator[None]:
 
 def check_destination(path: Path | None) -> None:
     """Refuse, before any work, a file that plainly cannot be written."""
+    if path is None and sys.stdout is None:
+        raise InputError("standard output is closed; use --output FILE")
     if path is not None and not path.resolve().parent.is_dir():
         raise InputError(f"cannot write {path}: the folder {path.parent} does not exist")
 
@@ -59,7 +61,7 @@ def deliver(chunks: Iterable[str | bytes], path: Path | None) -> None:
 
 def show_progress(done: int, count: int) -> None:
     """Show, on a terminal only, how far a long run has come."""
-    if sys.stderr.isatty():
+    if sys.stderr and sys.stderr.isatty():
         sys.stderr.write(
             f"\r{done} of {count} rows of the Gram matrix" if done < count else "\r\x1b[K"
         )

@@ -7,10 +7,10 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from multiprocessing.connection import wait
-from typing import Any
+from typing import Any, cast
 
 from freemoments.cli.output import interrupt_as, show_progress
 from freemoments.errors import UnsupportedError
@@ -29,6 +29,28 @@ def _start_worker() -> None:
     threading.Thread(target=end_with, args=[multiprocessing.parent_process()], daemon=True).start()
 
 
+class _Pool(ProcessPoolExecutor):
+    """A pool that is stopped by ending its workers."""
+
+    def submit(self, *arguments: Any, **named: Any) -> Future[Any]:
+        # Workers start here, and must not be interrupted before they can ignore it.
+        mask: Callable[..., Any] = getattr(signal, "pthread_sigmask", lambda *_: ())
+        before = mask(getattr(signal, "SIG_BLOCK", 0), [signal.SIGINT])
+        try:
+            future: Any = super().submit(*arguments, **named)
+        finally:
+            mask(getattr(signal, "SIG_SETMASK", 0), before)
+        future.cancel = lambda: (
+            False
+        )  # before Python 3.12, a broken pool trips over a cancelled future
+        return cast("Future[Any]", future)
+
+    def stop(self) -> None:
+        for worker in multiprocessing.active_children():
+            worker.terminate()
+        self.shutdown()
+
+
 @contextmanager
 def long_run(use_pool: bool) -> Iterator[dict[str, Any]]:
     """Yield the ``executor`` and ``progress`` arguments of a run, and stop its workers afterwards."""
@@ -37,8 +59,8 @@ def long_run(use_pool: bool) -> Iterator[dict[str, Any]]:
         pool = None
         if use_pool:
             context = multiprocessing.get_context("spawn")
-            pool = ProcessPoolExecutor(mp_context=context, initializer=_start_worker)
-            rows_phase.callback(_stopper(pool))
+            pool = _Pool(mp_context=context, initializer=_start_worker)
+            rows_phase.callback(pool.stop)
 
         def progress(done: int, count: int) -> None:
             show_progress(done, count)
@@ -51,12 +73,3 @@ def long_run(use_pool: bool) -> Iterator[dict[str, Any]]:
             raise UnsupportedError(
                 "a worker process was ended, perhaps for lack of memory; lower the degree"
             ) from None
-
-
-def _stopper(pool: ProcessPoolExecutor) -> Callable[[], None]:
-    def stop() -> None:
-        for worker in multiprocessing.active_children():
-            worker.terminate()
-        pool.shutdown(cancel_futures=True)
-
-    return stop

@@ -12,7 +12,9 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import combinations, permutations, product
 from math import comb, prod
+from typing import Any
 
+from freemoments.errors import InputError
 from freemoments.exact.scalar import ONE, ZERO, Scalar
 from freemoments.exact.vectors import aligned, dot, total
 from freemoments.graphs.canonical import Edges, canonical_labellings, components, relabelled
@@ -180,11 +182,17 @@ class EntryAverages:
         off, on = (self._signal_mean((edge, edge)) for edge in ((0, 1), (0, 0)))
         return ((self.n - 1) * off + on) / (self.n * self.r)
 
+    def _require_degree(self, *graphs: Multigraph) -> None:
+        highest = len(self.b_moments) // 2
+        if any(graph.degree > highest for graph in graphs):
+            raise InputError(f"these averages were made for graphs of degree {highest} at most")
+
     def _unscaled(self, value: Scalar, degree: int) -> Scalar:
         return value / (self.n * self.r).sqrt() ** degree
 
     def gram(self, first: Multigraph, second: Multigraph) -> Scalar:
         """Return ``E <b_G, b_H>``, where ``<A, B>`` is ``(1/n) sum_ij A_ij B_ij``."""
+        self._require_degree(first, second)
         value = total(
             self.injective_gram(g, h) * (a * b)
             for g, a in _injective_parts(first)
@@ -194,6 +202,7 @@ class EntryAverages:
 
     def right_side(self, graph: Multigraph) -> Scalar:
         """Return ``E <S, b_G>``."""
+        self._require_degree(graph)
         value = total(self.injective_right_side(g) * count for g, count in _injective_parts(graph))
         return self._unscaled(value, graph.degree + 1)
 
@@ -203,5 +212,7 @@ def _injective_parts(graph: Multigraph) -> Iterator[tuple[Multigraph, int]]:
         yield merged, count * (1 if graph.is_symmetric else 2)
 
 
-#: A worker process keeps one object for each model, and so keeps its averages between tasks.
-_shared = lru_cache(maxsize=2)(EntryAverages)
+@lru_cache(maxsize=2)
+def _shared(*fields: Any) -> EntryAverages:
+    """A worker process keeps one object for each model, and so keeps its averages between tasks."""
+    return EntryAverages(*fields)

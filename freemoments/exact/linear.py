@@ -82,7 +82,7 @@ def solve_gram(matrix: Matrix, right: Sequence[Scalar], by_minors: bool = False)
 def _inconsistent() -> DomainError:
     return DomainError(
         "no estimator is best: the error is unbounded below, so these are not the moments of a "
-        "signal and its observation; check the laws"
+        "signal and its observation; if the observed law has k atoms, keep the degree below k"
     )
 
 

@@ -253,8 +253,13 @@ class Scalar:
             raise DomainError(f"{excerpt(self)} is not a whole number")
         return int(self._top.p)
 
+    def __float__(self) -> float:
+        from freemoments.exact.decimals import decimal_text
+
+        return float(decimal_text(self, 25))
+
     def subs(self, values: Mapping[Any, Value] | None = None, /, **named: Value) -> Scalar:
-        """Replace parameters, all at once. A name that the value lacks is an error."""
+        """Replace parameters, as ``--set`` does. A name that the value lacks is passed over."""
         from freemoments.exact.substitution import substitute
         from freemoments.syntax.settings import replacements
 

@@ -8,7 +8,7 @@ from freemoments import limits
 from freemoments.exact.ring import Native, union
 from freemoments.exact.scalar import Scalar
 
-__all__ = ["check_power", "check_product", "digit_count", "term_count"]
+__all__ = ["check_growth", "check_power", "check_product", "digit_count", "term_count"]
 
 _TOTAL_DIGITS_PER_NUMBER = 250  # a polynomial may hold this many times the digits of one number
 
@@ -35,6 +35,11 @@ def _check(terms: int, digits: int, what: str) -> None:
     limits.check("terms", terms, f"the estimated number of terms in {what}")
     size = max(digits, terms * digits // _TOTAL_DIGITS_PER_NUMBER)
     limits.check("digits", size, f"the estimated number of digits in {what}")
+
+
+def check_growth(digits_per_order: int, order: int) -> None:
+    """Refuse a sequence whose numbers, growing at this rate, would be past the limit."""
+    _check(order // 2, digits_per_order * order, "the sequence")
 
 
 def check_power(value: Scalar, exponent: int) -> None:

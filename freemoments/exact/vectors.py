@@ -9,6 +9,7 @@ from flint import fmpq
 from freemoments import limits
 from freemoments.exact.ring import Native, Ring, name_order, union
 from freemoments.exact.scalar import ONE, ZERO, Scalar, _raw, from_native
+from freemoments.exact.sizes import check_growth, digit_count
 
 __all__ = [
     "aligned",
@@ -43,6 +44,7 @@ def parameters_of(values: Iterable[Scalar]) -> tuple[str, ...]:
 
 def powers(base: Scalar, highest: int) -> list[Scalar]:
     """Return ``base`` to the powers 0 to ``highest``."""
+    check_growth(digit_count(base), highest)
     result = [ONE, base**highest] if highest else [ONE]  # the last power meets the limits first
     for _ in range(highest - 1):
         result.insert(-1, result[-2] * base)

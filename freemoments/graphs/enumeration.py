@@ -102,6 +102,7 @@ def networks(degree: int) -> list[Multigraph]:
     >>> [graph.formula for graph in networks(3)]
     ['Y_ij', '(Y^2)_ij', '(Y^3)_ij', 'Y_ij^3']
     """
+    limits.check("degree", limits.whole_number(degree, "the degree"), "the degree of networks", 16)
     levels: list[set[Edges]] = [set(), {((0, 1),)}]
     for _ in range(degree - 1):
         grown = {tuple(sorted((*g, edge, edge))) for g in levels[-2] for edge in g}

@@ -8,6 +8,7 @@ from math import comb, prod
 
 from freemoments.errors import DomainError, UnsupportedError, excerpt
 from freemoments.exact.scalar import ONE, ZERO, Scalar, Value
+from freemoments.exact.sizes import check_growth, digit_count
 from freemoments.laws.cumulants import Kind, moments_from_cumulants, shifted_moments
 from freemoments.laws.law import Edges, Law
 from freemoments.laws.variables import Variable
@@ -152,6 +153,7 @@ class Named(Variable):
             raise DomainError(f"{excerpt(self)} is no law: {name} needs {family.requirement}")
 
     def _terms(self, order: int, *arguments: Scalar) -> list[Scalar]:
+        check_growth(max(map(digit_count, arguments), default=0), order)
         # The highest order comes first, so that one past a limit is refused at once.
         return [Scalar(_FAMILIES[self.name].term(k, *arguments)) for k in range(order, 0, -1)][::-1]
 

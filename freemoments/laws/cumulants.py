@@ -6,7 +6,7 @@ Every sequence here starts at order 1.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from math import comb, prod
 from typing import Literal, TypeAlias, get_args
 
@@ -14,6 +14,7 @@ from freemoments import limits
 from freemoments.errors import InputError, excerpt, suggestion
 from freemoments.exact.scalar import ONE, ZERO, Scalar, Value
 from freemoments.exact.series import Series
+from freemoments.exact.sizes import check_growth, digit_count
 from freemoments.exact.vectors import aligned, dot, parameters_of, powers, total
 from freemoments.partitions.noncrossing import noncrossing_partitions
 
@@ -23,6 +24,7 @@ __all__ = [
     "check_kind",
     "check_order",
     "cumulants_from_moments",
+    "listed_values",
     "moment_by_partitions",
     "moments_from_cumulants",
     "shifted_moments",
@@ -72,9 +74,18 @@ def cumulants_from_moments(moments: Iterable[Value], kind: Kind = "free") -> lis
     return _convert(moments, kind, to_moments=False)
 
 
+def listed_values(sequence: Iterable[Value]) -> list[Scalar]:
+    """Convert values that are listed from order 1."""
+    if isinstance(sequence, str | Mapping | Set):
+        kind = type(sequence).__name__
+        raise InputError(f"give a list of values that starts at order 1, and not a {kind}")
+    return aligned(map(Scalar, sequence))
+
+
 def _convert(sequence: Iterable[Value], kind: Kind, to_moments: bool) -> list[Scalar]:
     check_kind(kind)
-    given = aligned(map(Scalar, sequence))
+    given = listed_values(sequence)
+    check_growth(max((digit_count(v) // k for k, v in enumerate(given, 1)), default=0), len(given))
     check_order(len(given), given, 600 if kind == "monotone" else None)
     if kind == "classical":
         return _classical(given, to_moments)
@@ -136,7 +147,7 @@ def moment_by_partitions(cumulants: Sequence[Value]) -> Scalar:
     >>> moment_by_partitions(["a", "b", "c"])
     c + 3*a*b + a**3
     """
-    values = aligned(map(Scalar, cumulants))
+    values = listed_values(cumulants)
     types = Counter(tuple(sorted(map(len, p))) for p in noncrossing_partitions(len(values)))
     return total(
         prod((values[size - 1] for size in sizes), start=Scalar(count))

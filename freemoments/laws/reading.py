@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -65,6 +65,15 @@ def files_confined_to(folders: Sequence[Path]) -> Iterator[None]:
         yield
     finally:
         _folders.reset(token)
+
+
+def _resembles_a_law(word: str) -> bool:
+    """Whether a would-be parameter is the first word of a law, or shares 3/4 of one's letters."""
+    shared = ((law, SequenceMatcher(None, word, law).get_matching_blocks()) for law in _LAWS)
+    return word in _OTHER_NAMES or any(
+        law.startswith(f"{word}_") or 8 * sum(b.size for b in blocks) >= 3 * len(word + law)
+        for law, blocks in shared
+    )
 
 
 def _unknown_law(word: str, position: int | None = None) -> InputError:
@@ -147,7 +156,7 @@ class LawReader(Evaluator):
         if name in _LAWS:
             return self.on_call(Node("call", 0, name))
         if name not in self.settings.given and name not in GREEK:
-            if name.lower() in _OTHER_NAMES or get_close_matches(name[:50].lower(), _LAWS, 1, 0.75):
+            if _resembles_a_law(name[:50].lower()):
                 raise _unknown_law(name)
             if set(name) <= self._let.keys():
                 raise InputError(f"in plain text {name} is one name; write {'*'.join(name)}")

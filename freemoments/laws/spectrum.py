@@ -23,10 +23,17 @@ _SEPARATOR = re.compile(r" *[,;\t] *| +")
 _HEADING = re.compile(r"[\W_]*[^\W\d_].*|[-=_*~ ]{3,}")
 #: These look like headings or comments, but stand where a value was meant.
 _FAILED_VALUE = re.compile(
-    r"\W*(nan|inf(inity)?|n/?a|null|none|missing|pi|π|(sqrt|np\.\w+|array|exp)\(.*|[ol][.,]\d+)\W*"
-    r"|#(N/A|[A-Z/0]+[!?])\W*",
+    r"[^\w#%]*((nan|inf(inity)?)\b.*|n/?a|null|none|missing|pi|π|[¼½¾]|[ol][.,]\d+"
+    r"|[a-z.]+[0-9]*[(\[{]+[-+\d.,/e ]+[)\]}].*)\W*|#(N/?[AV]|[A-Z/0]+[!?])\W*",
     re.IGNORECASE,
 )
+#: One word and then decimals, as in "lambda_1 = 1.5".
+_LABELLED_VALUE = re.compile(r"[^\s=:,;]+[\s=:,;\[]+-?\d*\.\d[-+\d.eE\s,;]*")
+#: With a decimal comma, or with marks between thousands.
+_ONE_NUMBER = re.compile(r"[-+]?((\d+|\d{1,3}(\.\d{3})+),\d+([eE][-+]?\d+)?|\d{1,3}(,\d{3})+\.\d*)")
+_NO_NUMBER = "is not a finite decimal or fraction"
+_COMMA = "may have a decimal comma, or a second column; write decimals with a point, in one column"
+_ONE_COLUMN = "keep one column or one row, with no index (in pandas, index=False and header=False)"
 
 
 class Spectrum(Variable):
@@ -62,75 +69,81 @@ def spectrum(file: str | os.PathLike[str], *, found_at: Path | None = None) -> L
         raise type(error)(f"{excerpt(name, 200)}: {error}") from None
 
 
-def _value_lines(text: str) -> tuple[list[tuple[int, str]], bool]:
-    """Return the numbered lines that hold values, and whether a heading stands above them."""
+def _refusal(number: int, text: str, cause: str) -> InputError:
+    return InputError(f"line {number}: {excerpt(text)!r} {cause}")
+
+
+def _value_lines(text: str) -> tuple[list[tuple[int, str]], str]:
+    """Return the numbered lines that hold values, and the last heading above them."""
     lines: list[tuple[int, str]] = []
-    has_heading = False
+    heading = (0, "")
     for number, raw in enumerate(text.replace("−", "-").replace("\xa0", "_").split("\n"), 1):
         line = raw.replace('"', "").strip(" _\f\v\u200b\ufeff")
-        if line[:1] not in "0123456789" and _FAILED_VALUE.fullmatch(line):
-            raise InputError(
-                f"line {number}: {excerpt(line)!r} is not a finite decimal or fraction"
-            )
+        if line[:1] not in "0123456789":
+            if _FAILED_VALUE.fullmatch(line) or (lines and re.fullmatch("#{4,15}", line)):
+                raise _refusal(number, line, _NO_NUMBER)
         line = line.partition("#")[0].rstrip(" _")
         if not line.strip(",;\t ") or line.lstrip().startswith(("%", "//")):
             continue
         if not lines and _HEADING.fullmatch(line):
-            has_heading = True
+            heading = number, line
+        elif '"' in raw and any("," in cell for cell in raw.split('"')[1::2]):
+            raise _refusal(number, raw, _COMMA)
         else:
             lines.append((number, line))
+    if _LABELLED_VALUE.fullmatch(heading[1]):
+        raise _refusal(
+            *heading, "may be a heading or a value; put # before it, or delete the label"
+        )
     if lines and lines[0][1].startswith("[") and lines[-1][1].endswith("]"):  # a printed list
-        lines = [(lines[0][0], " ".join(line for _, line in lines)[1:-1].strip())]
+        if all(len(line) > 45 or len(line.strip("[, ").split()) < 2 for _, line in lines[:-1]):
+            lines = [(lines[0][0], " ".join(line for _, line in lines)[1:-1].strip())]
     if not lines:
         raise InputError("it holds no eigenvalues; give numbers alone, in one column or one row")
-    return lines, has_heading
+    return lines, heading[1]
 
 
 def _cells(number: int, line: str, is_only_line: bool) -> list[str]:
     content = line.strip(",;\t ")
     cells = _SEPARATOR.split(content)
-    has_tight_comma = re.search(r"\d,\d", content)
-    is_one_number = re.fullmatch(
-        r"[-+]?(\d[\d.]*,\d+([eE][-+]?\d+)?|\d{1,3}(,\d{3})+\.\d*)", content
-    )
-    is_one_number = is_one_number if not re.match(r"[-+]?\d*\.(?!\d{3}[.,])", content) else None
-    if has_tight_comma and (is_one_number or re.search(r";|[\d.][ \t]+[-+.\d]", content)):
-        raise InputError(
-            f"line {number}: {excerpt(content)!r} may have a decimal comma, or a second column; "
-            "write decimals with a point, and keep one column of eigenvalues"
-        )
-    if len(cells) > 1 and not is_only_line:
-        raise InputError(
-            f"line {number}: {excerpt(content)!r} has {len(cells)} columns; keep one column or one "
-            "row of eigenvalues, with no index (in pandas, index=False and header=False)"
-        )
+    if len(cells) == 1:
+        return cells
+    separators = set(_SEPARATOR.findall(content))
+    if "," in separators and (_ONE_NUMBER.fullmatch(content) or len(separators) > 1):
+        raise _refusal(number, content, _COMMA)
+    if not is_only_line or len({separator.strip(" ") for separator in separators}) > 1:
+        raise _refusal(number, content, f"has {len(cells)} columns; {_ONE_COLUMN}")
     return cells
 
 
+def _refuse_labels(cells: list[tuple[int, str]], heading: str, is_row: bool) -> None:
+    """Refuse a first number that may be an index, a count, or the heading 0 that pandas writes."""
+    (number, first), *rest = cells
+    decimals = [bool(re.search("[.eE]", cell)) for _, cell in rest]
+    if is_row and len(rest) == 1 and re.search("[,;\t]", heading.strip(",;\t")):
+        raise _refusal(number, heading, f"heads 2 columns; {_ONE_COLUMN}")
+    is_count = not is_row and first == str(len(rest)) and any(decimals)
+    labels = ("0", "1") * bool(heading) if is_row else ("0",) * (not heading)
+    if is_count or (first in labels and rest and all(decimals)):
+        cause = f"may be a label or a count, and no eigenvalue; delete it, or write {first}.0"
+        raise _refusal(number, first, cause)
+
+
 def _eigenvalues(text: str) -> list[Scalar]:
-    lines, has_heading = _value_lines(text)
+    lines, heading = _value_lines(text)
     cells = [(n, cell) for n, line in lines for cell in _cells(n, line, len(lines) == 1)]
-    indents = {n: len(re.findall("[,;]", line[: -len(line.lstrip(",;\t "))])) for n, line in lines}
+    marks = ",;" + "\t" * any(line.endswith("\t") for _, line in lines)
+    indents = {n: sum(map(line[: -len(line.lstrip(",;\t "))].count, marks)) for n, line in lines}
     values = []
     for number, cell in cells:
         match = _NUMBER.fullmatch(cell.replace("D", "E").replace("d", "e"))
         if not match:
-            raise InputError(
-                f"line {number}: {excerpt(cell)!r} is not a finite decimal or fraction"
-            )
+            raise _refusal(number, cell, _NO_NUMBER)
         if indents[number] != indents[lines[0][0]]:
-            raise InputError(f"line {number}: the value stands in a second column; keep one column")
+            raise _refusal(number, cell, f"stands in a second column; {_ONE_COLUMN}")
         divisor = parse_decimal(match[2]) if match[2] else None
         if divisor == 0:
-            raise InputError(f"line {number}: {excerpt(cell)!r} divides by zero")
+            raise _refusal(number, cell, "divides by zero")
         values.append(parse_decimal(match[1]) / divisor if divisor else parse_decimal(match[1]))
-    (number, first), rest = cells[0], cells[1:]
-    is_row = len(lines) == 1
-    labels = ("0", "1") if is_row else () if has_heading else ("0", str(len(rest)))
-    if first in labels and (has_heading or not is_row) and rest:
-        if all("." in cell or "e" in cell.lower() for _, cell in rest):
-            raise InputError(
-                f"line {number}: the first number, {first}, may be a label or a count and not an "
-                f"eigenvalue; delete it, or write it as {first}.0"
-            )
+    _refuse_labels(cells, heading, len(lines) == 1)
     return values

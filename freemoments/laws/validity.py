@@ -76,14 +76,17 @@ def is_known_negative(law: Law) -> bool:
     return impossible_order(moments) is not None
 
 
+def _has_both_signs(law: Law) -> bool:
+    mean, square = law.moments(2)
+    return bool(square and not mean) or (is_known_negative(law) and is_known_negative(-law))
+
+
 def _require_symmetric(law: Law, role: str) -> None:
     parts = law.parts
     if isinstance(law, Combination) and len(parts) > 1:
         parts = tuple(groups) if len(groups := law.free_groups()) > 1 else ()
     elif isinstance(law, Product):
-        signed = [
-            p for p in parts if law.is_free and is_known_negative(p) and is_known_negative(-p)
-        ]
+        signed = [p for p in parts if law.is_free and _has_both_signs(p)]
         parts = parts if law.is_free and len(signed) < 2 else ()
     for part in (law.base,) if isinstance(law, FreePower) else parts:
         _require_symmetric(part, role)

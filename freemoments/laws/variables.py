@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 from freemoments import limits
 from freemoments.errors import DomainError, InputError, excerpt
 from freemoments.exact.scalar import Scalar, Value, symbol
+from freemoments.exact.substitution import substitute
 from freemoments.exact.vectors import aligned, dot, powers, total
-from freemoments.laws.cumulants import Kind, check_kind, moments_from_cumulants
+from freemoments.laws.cumulants import Kind, check_kind, listed_values, moments_from_cumulants
 from freemoments.laws.law import Edges, Law
 from freemoments.syntax.settings import Settings
 from freemoments.syntax.values import parse_name
@@ -130,8 +131,9 @@ class Generic(_Given):
     def __init__(self, label: str, kind: Kind | None, settings: tuple[Settings, ...] = ()) -> None:
         self.label, self.kind, self.settings = label, kind, settings
         self.prefix = "_".join(filter(None, ["kappa" if kind else "mu", label]))
+        self.arguments = tuple(self.assigned.values())
 
-    def entry(self, order: int) -> Scalar:
+    def _entry(self, order: int) -> Scalar:
         """Return the symbol of one order, or the value that it was set to."""
         value = symbol(f"{self.prefix}_{order}")
         for settings in self.settings:
@@ -140,7 +142,7 @@ class Generic(_Given):
 
     def _given(self, order: int) -> Sequence[Scalar]:
         limits.check("symbols", order, "the number of symbols of a generic law")
-        return aligned(map(self.entry, range(1, order + 1)))
+        return aligned(map(self._entry, range(1, order + 1)))
 
     @property
     def symbols_made(self) -> list[str]:
@@ -152,15 +154,13 @@ class Generic(_Given):
     def assigned(self) -> dict[str, Scalar]:
         """The symbols that have been given values."""
         names = (name for settings in self.settings for name in settings.given)
-        orders = {name: self._order_of(name) for name in names}
-        return {name: self.entry(order) for name, order in orders.items() if order}
-
-    def _order_of(self, name: str) -> int:
-        match = re.fullmatch(self.prefix + r"_([1-9]\d{0,8})", name)
-        return int(match[1]) if match else 0
+        steps = [settings.values for settings in self.settings]
+        return {
+            name: reduce(substitute, steps, symbol(name)) for name in names if self.has_symbol(name)
+        }
 
     def has_symbol(self, name: str) -> bool:
-        return bool(self._order_of(name))
+        return bool(re.fullmatch(self.prefix + r"_[1-9]\d*", name))
 
     def _rebuilt(self, settings: Settings, rebuild: Callable[[Law], Law]) -> Law:
         return Generic(self.label, self.kind, (*self.settings, settings))
@@ -206,12 +206,14 @@ def atoms(masses: Mapping[Any, Value] | Iterable[tuple[Value, Value]]) -> Law:
     (2, 5, 14)
     """
     pairs = list(masses.items() if isinstance(masses, Mapping) else masses)
+    if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
+        raise InputError('atoms takes points with their weights, as in {0: "1/3", 1: "2/3"}')
     return Atoms((Scalar(point) for point, _ in pairs), (Scalar(weight) for _, weight in pairs))
 
 
 def _values(given: tuple[Any, ...]) -> Iterable[Scalar]:
     is_list = len(given) == 1 and isinstance(given[0], Iterable) and not isinstance(given[0], str)
-    return map(Scalar, given[0] if is_list else given)
+    return listed_values(given[0] if is_list else given)
 
 
 def from_moments(*moments: Value | Iterable[Value]) -> Law:

@@ -150,7 +150,12 @@ class Limit:
 
     def _integrate(self) -> None:
         def sample(x: Real) -> Sample:
-            values = self.pointwise.sample(x)
+            try:
+                values = self.pointwise.sample(x)
+            except NotConverged:  # a node may be the zero of G in the middle of a symmetric gap
+                if not self._search or self.pointwise.sample(x := x + margin).density:
+                    raise
+                raise _GapFound(x) from None
             if not values.density and self._search and min(x - low, high - x) > margin:
                 raise _GapFound(x)
             return values
@@ -190,13 +195,24 @@ class Limit:
                     raise NotConverged("the integral over the spectrum")
 
     @cached_property
+    def closed_mmse(self) -> Real | None:
+        """The least error, in the cases where it may be exactly zero, which no integral can show."""
+        pointwise, signal = self.pointwise, self.channel.signal
+        assert signal is not None
+        if pointwise.line:
+            return self.precision.real(signal.cumulant(2) * int(not pointwise.line[0]))
+        own, (first, second, third) = mass_at_zero(pointwise.signal), signal.moments(3)
+        if not (pointwise.is_product and first * third == second**2):
+            return None
+        # The signal is 0 or one other value, so it is in doubt only in the kernel of the noise.
+        spare = mass_at_zero(pointwise.observed) - own
+        height = self.precision.real(second / first)
+        return height**2 * own * spare / (own + spare) * int(spare > self.precision.noise)
+
+    @cached_property
     def mmse(self) -> Real:
         """The least error of any function of ``Y``."""
-        if self.pointwise.line is None:
-            return self.norm - self.integral(0, 2)
-        assert self.channel.signal is not None
-        is_blind = not self.pointwise.line[0]
-        return self.precision.real(self.channel.signal.cumulant(2) * int(is_blind))
+        return self.norm - self.integral(0, 2) if self.closed_mmse is None else self.closed_mmse
 
     @property
     def support(self) -> list[Interval]:
@@ -276,7 +292,7 @@ def solve_limit(channel: Channel, digits: int) -> Limit:
     working = digits + _GUARD
     while working < 10 * digits + 100:
         limit = Limit(channel, working)
-        if limit.pointwise.line:
+        if limit.closed_mmse is not None:
             return limit
         mp = limit.precision.mp
         lost = int(mp.log10(limit.norm / max(limit.mmse, limit.norm * mp.mpf(10) ** -working)))

@@ -66,7 +66,12 @@ def apply_polynomial(coefficients: Sequence[Scalar], matrix: ArrayLike) -> NDArr
     _require_numbers(coefficients)
     numpy = optional_module("numpy", "matrices")
     eigenvalues, vectors = numpy.linalg.eigh(symmetric_array(matrix))
-    image = (vectors * polynomial_values(coefficients, eigenvalues.tolist())) @ vectors.T
+    values = polynomial_values(coefficients, eigenvalues.tolist())
+    if not numpy.isfinite(values).all():
+        raise InputError(
+            "the polynomial overflows: the matrix's eigenvalues lie far outside its law"
+        )
+    image = (vectors * values) @ vectors.T
     result: NDArray[Any] = (image + image.T) / 2
     return result
 

@@ -60,6 +60,12 @@ class SquareRoot(Transform):
         self.low, self.high = self.centre - radius, self.centre + radius
         if form.centre**2 == form.squared_radius:
             self.low, self.high = sorted([precision.mp.zero, 2 * self.centre])
+        a, b, square = form.slope, form.offset, form.weight**2
+        constant = b * b - square * (form.centre**2 - form.squared_radius)
+        #: The product of the two branches, a polynomial in ``z``.
+        self._product = list(
+            map(real, (constant, 2 * (a * b + square * form.centre), a * a - square))
+        )
         self.intervals = [(self.low, self.high)]
         self.atoms = [(real(point), real(weight)) for point, weight in form.atoms if weight > 0]
         self.reach = max(abs(self.centre) + radius, *(abs(x) for x, _ in self.atoms), 0)
@@ -70,7 +76,12 @@ class SquareRoot(Transform):
         centred = z - self.centre
         if (root.imag if abs(root.imag) > abs(root.real) else root.real * centred.real) < 0:
             root = -root
-        value = self.slope * z + self.offset + self.weight * root
+        line, bend = self.slope * z + self.offset, self.weight * root
+        value = line + bend
+        if self.atoms and abs(value) < abs(line) / 1024:  # near an atom the two cancel
+            value = (self._product[0] + z * (self._product[1] + z * self._product[2])) / (
+                line - bend
+            )
         return value, self.slope + self.weight * centred / root
 
 

@@ -31,8 +31,8 @@ def annular_permutations(outer: int, inner: int) -> Iterator[Partition]:
     The circles hold ``1, ..., outer`` and the next ``inner`` numbers. Cutting the annulus between a
     point of each leaves a disc; a permutation is listed under the first cut that it allows.
 
-    >>> list(annular_permutations(1, 2))
-    [((1, 2), (3,)), ((1, 3), (2,)), ((1, 3, 2),), ((1, 2, 3),)]
+    >>> sorted(annular_permutations(1, 2))
+    [((1, 2), (3,)), ((1, 2, 3),), ((1, 3), (2,)), ((1, 3, 2),)]
     """
     limits.check("rows", count_annular_permutations(outer, inner), "the number of permutations")
     return _by_cuts(outer, outer + inner)

@@ -151,7 +151,9 @@ def babp(
     for name in (name for place in places for name in place.parameters):
         raise InputError(f"--at needs a number, but {name} is left symbolic")
     words += [word for place in places for word in ("--at", str(place))]
-    statement = Statement.of(["babp", *words, "--digits", digits], reader.settings)
+    statement = Statement.of(
+        ["babp", *words, "--digits", digits], reader.settings, [model.observed]
+    )
     limit = numeric_limit(model, digits)
 
     def rounded(value: Any) -> Approximation:

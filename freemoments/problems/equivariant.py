@@ -203,7 +203,7 @@ def _permutation_limit(
     b_moments += b.moments(2 * degree)[len(b_moments) :] if all_graphs else ()
     # X stays symbolic, so that the computation itself shows whether the answer depends on it.
     symbols = EntryLaw("X", None, Settings()).moments(2 * degree + 4)
-    _refuse_n(model.alpha, model.noise, *b_moments)
+    _refuse_n(model.alpha, model.noise, *b_moments, *map(symbol, model.settings.seen))
     n, cumulants = symbol("n"), cumulants_from_moments(b_moments[1:], "classical")
     limit = WickLimit(model.alpha, model.noise, tuple(cumulants), symbols[4])
     averages = EntryAverages(n, n / model.alpha, model.noise, symbols, b_moments)
@@ -268,7 +268,10 @@ def equivariant(
     if not finite and not {"n", "r"}.isdisjoint(settings.given):
         raise InputError("cannot set n or r in the limit, which has alpha = n/r; add --finite")
     given = {option: law for option, law in (("--x", x), ("--b", b)) if law is not None}
-    laws = EntryLaw.read("X", x or "generic", reader), EntryLaw.read("B", b or "generic", reader)
+    laws = (
+        EntryLaw.read("X", given.get("--x", "generic"), reader),
+        EntryLaw.read("B", given.get("--b", "generic"), reader),
+    )
 
     def statement() -> Statement:
         texts, definitions = reader.spell(given.values())

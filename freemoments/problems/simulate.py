@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import isqrt
 from typing import NamedTuple
 
 from freemoments import limits
@@ -149,9 +150,8 @@ def simulate(
         raise InputError(
             f"the parameter {name} is left symbolic; add, say, --set n=200 --set r=50 --set Delta=1/2"
         )
-    limits.check(
-        "matrix_size", max(int(n), int(r) * int(n) // limits.DEFAULTS["matrix_size"]), "the size n"
-    )
+    limits.check("matrix_size", int(n), "the size n")
+    limits.check("matrix_size", isqrt(int(n * r)), "the square root of n times r")
     entries = [EntryLaw(label, law, reader.settings) for label, law in zip("XB", laws, strict=True)]
     for law in laws:
         require_numeric(law, "an entry law")

@@ -8,8 +8,9 @@ from dataclasses import dataclass, field
 from freemoments.errors import DomainError
 from freemoments.exact.scalar import Scalar, symbol
 from freemoments.laws.law import Law
+from freemoments.laws.spectrum import Spectrum
 from freemoments.laws.variables import Generic
-from freemoments.report.model import Block, Family, Report
+from freemoments.report.model import Block, Family, Quantities, Report
 from freemoments.syntax.names import unused_name
 from freemoments.syntax.settings import Settings
 
@@ -22,15 +23,21 @@ class Statement:
 
     command: tuple[str, ...]
     parameters: Mapping[str, Scalar] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, words: Iterable[object], settings: Settings, laws: Iterable[Law] = ()) -> Statement:
         """Close a problem, refusing a setting that it never used."""
         settings.refuse_unused()
-        generic = [v for law in laws for v in law.variables if isinstance(v, Generic)]
+        variables = [variable for law in laws for variable in law.variables]
+        generic = [variable for variable in variables if isinstance(variable, Generic)]
+        sizes = sorted(
+            len(variable.points) for variable in variables if isinstance(variable, Spectrum)
+        )
         names = settings.seen.union(*(variable.symbols_made for variable in generic))
         values = {name: settings.values.get(name, symbol(name)) for name in sorted(names)}
-        return cls(tuple(map(str, words)), values)
+        notes = tuple(f"A spectrum has equal weights on the {size} values read." for size in sizes)
+        return cls(tuple(map(str, words)), values, notes)
 
     def name(self, base: str) -> str:
         """Return the name of a quantity, decorated if a parameter would be mistaken for it."""
@@ -44,6 +51,9 @@ class Statement:
         names: Mapping[str, Family] | None = None,
     ) -> Report:
         """Assemble the report of a result."""
+        conventions = [*conventions, *self.notes]
+        if any(isinstance(block, Quantities) and "tilde" in block.name for block in blocks):
+            conventions.append("A quantity has a tilde where a parameter has its usual name.")
         return Report(
             title, self.command, (*conventions,), (*blocks,), names or {}, self.parameters
         )

@@ -132,13 +132,16 @@ class _Writer:
         if isinstance(cell, Scalar):
             return f"${cell.to_latex()}$"
         text = cell_text(cell)
-        return text if re.fullmatch(r"([A-Za-z0-9.]{1,12} ?)+", text) else escaped(text)
+        is_plain = all(re.fullmatch(r"[A-Za-z0-9.]{1,10}", word) for word in text.split(" "))
+        return text if is_plain else escaped(text)
 
     def table(self, table: Table) -> Iterator[str]:
         columns, rows = self.presenter.shown(table, drawings=True)
-        available = self.width // 10 - 12 * (len(columns) - 1) - 1
+        gap = 3 if self.layout.two_column else 12
+        available = self.width // 10 - gap * (len(columns) - 1) - 1
         widths = [available * c.share // sum(c.share for c in columns) for c in columns]
-        shape = "{@{}" + "".join(f"p{{{width}pt}}" for width in widths) + "@{}}"
+        between = rf"@{{\hspace{{{gap}pt}}}}"
+        shape = "{@{}" + between.join(f"p{{{width}pt}}" for width in widths) + "@{}}"
 
         def row(cells: Iterable[str]) -> str:
             return " &\n".join(rf"\raggedright {cell}" for cell in cells) + " \\tabularnewline\n"
@@ -148,7 +151,8 @@ class _Writer:
         yield _prose(f"{table.caption}:", keep_with_next=True)
         if self.layout.two_column:  # longtable refuses two columns, so each row is a table
             for text in chain([heading], body, ["\\bottomrule\n"]):
-                yield f"\\noindent\\begin{{tabular}}{shape}\n{text}\\end{{tabular}}\\par\n"
+                table_row = f"\\begin{{tabular}}{shape}\n{text}\\end{{tabular}}"
+                yield f"\\noindent{{\\footnotesize{table_row}}}\\par\n"
         else:
             yield f"\\begin{{longtable}}{shape}\n{heading}\\endhead\n\\bottomrule\n\\endfoot\n"
             yield from (text + "\\addlinespace[3pt]\n" for text in body)

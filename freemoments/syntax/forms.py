@@ -196,7 +196,8 @@ class Arranger:
             names = polynomial.parameters if 2 < len(candidates[0]) <= self._most_terms else ()
             if 1 < len(names) <= _MOST_PARAMETERS:
                 # With many parameters, trying every order of collection would be too slow.
-                ranked = sorted(names, key=lambda name: len(collect(polynomial, name)))
+                sizes = {name: len(collect(polynomial, name)) for name in names}
+                ranked = sorted((name for name in names if sizes[name] > 1), key=sizes.__getitem__)
                 choices = ranked[: 1 if len(candidates[0]) > 150 and len(names) > 2 else None]
                 candidates += [self._collected(polynomial, name) for name in choices]
             for change in self._changes if names else ():
@@ -256,7 +257,7 @@ class Arranger:
         ):
             return expanded(polynomial)
         product, whole = _as_sum(self._product(polynomial)), self._sum(polynomial)
-        has_common_factor = len(product) == 1 and product[0].powers
+        has_common_factor = len(product) == 1 and (product[0].powers or product[0].digits != "1")
         is_shorter = _size(product) < _size(whole) + bool(has_common_factor)
         return product if is_shorter else whole
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from operator import eq, ge, gt, le, lt
+from operator import eq, ge, gt, le, lt, ne
 from typing import TYPE_CHECKING
 
 from freemoments.errors import InputError
@@ -18,6 +18,7 @@ __all__ = ["COMPARISONS", "assignments", "expand_dots", "listed_items", "summed_
 
 COMPARISONS: dict[str, Callable[[Scalar, Scalar], bool]] = {
     "=": eq,
+    "!=": ne,
     "<=": le,
     "<": lt,
     ">=": ge,
@@ -108,7 +109,7 @@ def _links(lower: Node, evaluator: Evaluator) -> list[_Link]:
             continue
         subjects = expand_dots([*waiting, *listed_items(entry.children[0])], evaluator)
         relations, sides, waiting = entry.text.split(), entry.children, []
-        if not set(relations) <= COMPARISONS.keys():
+        if not set(relations) <= COMPARISONS.keys() - {"!="}:
             raise InputError("a range is made of =, < and >", entry.position)
         links += [_Link(subject, relations[0], sides[1]) for subject in subjects]
         links += map(_Link, sides[1:], relations[1:], sides[2:])

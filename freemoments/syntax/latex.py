@@ -112,7 +112,12 @@ def _product(product: Product, room: int) -> list[_Chunk]:
             for place, (text, width) in enumerate(powers)
         ]
     for group, times in product.groups:
-        chunks += _bracketed(_sum(group, room), _depth(group), str(times))
+        chunks += _whole(_bracketed(_sum(group, room), _depth(group), str(times)), room)
+    return _whole(chunks, room)
+
+
+def _whole(chunks: list[_Chunk], room: int) -> list[_Chunk]:
+    """Keep a factor or a term on one line, if it fits on one."""
     if len(chunks) > 1 and (width := sum(chunk.width for chunk in chunks)) <= room:
         return [_Chunk("".join(chunk.text for chunk in chunks), width, r"\times ")]
     return chunks

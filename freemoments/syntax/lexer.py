@@ -22,8 +22,12 @@ __all__ = ["Token", "latex_tokens", "text_tokens"]
 _QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’"}
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 _LENGTH = re.compile(r"\[-?[\d.]*(pt|ex|em|mm|cm|in|mu|\\[a-z]+)\]")
-_SPELT_OUT = frozenset(name for name in GREEK if len(name) > 3) | {"sqrt"}
-_ACCENT_MACROS = ACCENTS | {"widetilde": "tilde", "widehat": "hat", "overline": "bar"}
+_ACCENT_MACROS = ACCENTS | {
+    "widetilde": "tilde",
+    "widehat": "hat",
+    "overline": "bar",
+    "mathbb": "bb",
+}
 
 
 class Token(NamedTuple):
@@ -197,6 +201,8 @@ class _Lexer:
                     argument.pop()
                 self.tokens += self.inner(argument, None)
                 self.emit(*words.SYMBOLS[end], place)
+        elif name == "sqrt" or (name in self.functions and opening == "{"):
+            self.emit("ERROR", f"{name} needs round brackets, as in {name}(2)", position)
         elif name in words.TRANSCENDENTAL and opening == "(":
             self.emit("ERROR", f"{name} is unsupported: sqrt is a value's only function", position)
         else:
@@ -215,7 +221,8 @@ class _Lexer:
         word, position = text_of(run), run[0][1]
         if word in self.functions or word == "MMSE":
             return self.name(word, position)
-        if word in _SPELT_OUT:
+        is_short = len(word) < 3 and reader.peek() not in ("_", "^")  # "pi" may well be p times i
+        if word == "sqrt" or (word in GREEK and not is_short):
             cause = (
                 f"in LaTeX adjacent letters multiply; write \\{word}, or use no braces or macros"
             )
@@ -256,7 +263,7 @@ class _Lexer:
         for _ in range(takes):
             pieces += [("{", reader.position), *reader.argument(), ("}", reader.position)]
         self.wrap(pieces)
-        if is_last and macro.isdecimal() and reader.peek().isdecimal():
+        if is_last and macro.isdecimal() and reader.peek(reader.peek() == ".").isdecimal():
             self.emit("ERROR", "ambiguous: without braces, TeX takes only the first digit")
 
     def markup(self, text: str) -> None:
@@ -282,10 +289,17 @@ class _Lexer:
         elif text in words.IGNORED_WITH_ARGUMENT:
             reader.accept("*")
             reader.argument()
-        elif text in words.DECORATIONS or name == "textcolor":
-            if name == "textcolor":
+        elif text in words.DECORATIONS or name in ("textcolor", "stackrel", "overset", "underset"):
+            if text not in words.DECORATIONS:
                 reader.argument()
             self.tokens += self.inner(reader.argument())
+        elif name in ("boxed", "underbrace", "overbrace"):
+            self.enclosed(name)
+        elif name in ("intertext", "shortintertext"):
+            self.emit("BREAK", text)
+            reader.argument()
+        elif name in ("eqno", "leqno"):
+            reader.stack.clear()
         elif name == "substack":
             rows = self.inner(reader.argument())
             self.tokens += [t._replace(kind="_COMMA") if t.kind == "BREAK" else t for t in rows]
@@ -295,8 +309,8 @@ class _Lexer:
             self.tokens[-1] = self.tokens[-1]._replace(text=self.tokens[-1].text + "prime")
         elif text == "&":
             self.emit("_COLUMN" if self.matrices else "ALIGN", text)
-        elif text == "\\\\":
-            self.line_break()
+        elif text in ("\\\\", r"\newline"):
+            self.line_break("WRAP" if name == "newline" else "BREAK")
         elif name == "displaybreak":
             reader.optional()
         elif name in ("begin", "end"):
@@ -325,25 +339,52 @@ class _Lexer:
                 self.tokens += [Token("BRACE", "{", position), *tokens]
                 self.emit("_UNBRACE", "}")
 
+    def enclosed(self, macro: str) -> None:
+        """A box or a brace groups what it holds, unless that is a whole equation."""
+        position, tokens = self.reader.position, self.inner(self.reader.argument())
+        if macro != "boxed" and self.reader.accept("_" if macro == "underbrace" else "^"):
+            self.reader.argument()
+        if all(token.kind != "RELATION" for token in tokens):
+            tokens = [Token("OPEN", "(", position), *tokens, Token("_CLOSE", ")", position)]
+        self.tokens += tokens
+
+    def prose(self, pieces: list[Piece], position: int) -> bool:
+        """Read the words that join formulas, and say whether these were such words."""
+        reader = Reader(pieces)
+        before = reader.until("$") if any(text == "$" for text, _ in pieces) else pieces
+        phrase = text_of(piece for piece in before if piece[0] not in words.IGNORED).strip(",.;")
+        connective, _, parity = re.sub("(odd|even)$", r" \1", phrase).partition(" ")
+        if re.fullmatch(r"\([A-Za-z]+\)", phrase):
+            connective = ""  # a remark in brackets
+        if connective not in words.CONNECTIVES or (parity and not connective):
+            return False
+        self.emit(words.CONNECTIVES[connective], connective, position)
+        if parity:
+            self.emit("NAME", parity, position)
+        if before is not pieces:
+            self.tokens += self.inner(reader.until("$"))
+            self.reader.push(
+                [(r"\text", position), ("{", position), *reader.stack[::-1], ("}", position)]
+            )
+        return True
+
     def decorated(self, macro: str) -> None:
         position = self.reader.position
         pieces = self.reader.argument()
         word = text_of(piece for piece in pieces if piece[0] not in words.IGNORED)
         word = word[1:] if word[1:] in GREEK and word[0] == "\\" else word
-        prose = word.strip(",.;")
-        is_prose = macro.startswith("text") or macro == "mbox"
-        if is_prose and prose in words.CONNECTIVES:
-            self.emit(words.CONNECTIVES[prose], prose, position)
-        elif not _WORD.fullmatch(word):
+        if (macro.startswith("text") or macro == "mbox") and self.prose(pieces, position):
+            return
+        if not _WORD.fullmatch(word):
             self.emit("ERROR", f"cannot read \\{macro}{{{excerpt(word, 30)}}} as a name", position)
         elif macro == "mathcal" and word in ("M", "R"):
             self.name(word, position)
         else:
             self.name(word + _ACCENT_MACROS.get(macro, ""), position)
 
-    def line_break(self) -> None:
+    def line_break(self, kind: str) -> None:
         reader = self.reader
-        self.emit("_ROW" if self.matrices else "BREAK", "\\\\")
+        self.emit("_ROW" if self.matrices else kind, "\\\\")
         if reader.peek() == "*":
             reader.take()
         reader.skip_blanks()

@@ -218,7 +218,7 @@ def _parser() -> lark.Lark:
 
 def _check_brackets(tokens: Sequence[Token]) -> None:
     opened: list[Token] = []
-    tower = 0
+    tower, previous = 0, ""
     for token in tokens:
         if token.kind == "ERROR":
             raise InputError(token.text, token.position)
@@ -232,8 +232,9 @@ def _check_brackets(tokens: Sequence[Token]) -> None:
         elif token.kind in ("POWER", "ROOT", "BANG"):
             tower += 1
             limits.check("nesting", tower, "the height of a tower of powers")
-        elif token.kind in ("OPERATOR", "_COMMA") or (token.kind == "SIGN" and not opened):
+        elif token.kind in ("OPERATOR", "_COMMA") or (token.kind == "SIGN" and previous != "POWER"):
             tower = 0
+        previous = token.kind
     if opened:
         raise InputError(f"an unmatched bracket {opened[-1].text}", opened[-1].position)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -47,10 +48,14 @@ def _refuse_absent(names: Iterable[str], present: Collection[str]) -> None:
 
 
 def replacements(values: Mapping[Any, Value], present: Collection[str]) -> dict[str, Scalar]:
-    """Convert a substitution, refusing a name that is not among ``present``."""
-    items = {name: Scalar(value) for name, value in named_items(values, "subs").items()}
-    _refuse_absent(items, present)
-    return items
+    """Convert a substitution. An absent name is refused if it looks like a slip for one left over."""
+    settings = Settings(values)
+    left_over = {re.sub(r"[\d_].*", "", name) for name in present if name not in settings.given}
+    for name in settings.given:
+        stem = re.sub(r"[\d_].*", "", name)
+        if name not in present and stem not in left_over and suggestion(stem, left_over):
+            _refuse_absent([name], present)
+    return settings.values
 
 
 class Settings:

@@ -10,7 +10,7 @@ __all__ = ["CLOSERS", "OPENERS", "Statement", "split_statements"]
 
 OPENERS = frozenset({"OPEN", "BRACE", "_BEGIN", "MATRIX"})
 CLOSERS = frozenset({"_CLOSE", "_UNBRACE", "_END", "_UNMATRIX"})
-_LAYOUT = frozenset({"BREAK", "ALIGN", "GAP"})
+_LAYOUT = frozenset({"BREAK", "WRAP", "ALIGN", "GAP"})  # a WRAP is a break inside one equation
 _PUNCTUATION = frozenset({"_COMMA", "STOP", "CONDITION", "ARROW"})
 _JOINTS = frozenset({"SIGN", "OPERATOR", "RELATION"})
 
@@ -66,9 +66,10 @@ def _continues(last: Statement, fragment: Statement, following: Statement | None
     )
     if first.kind in _JOINTS:
         # In "a &= b \\ -c &= d" the minus sign opens a new equation.
-        opens_line = fragment.before[-1].kind == "BREAK"
-        return not (first.text == "-" and is_left_side and opens_line and last.relations)
-    if fragment.follows("BREAK"):
+        is_indented = fragment.follows("BREAK", "WRAP") and fragment.before[-1].kind != "BREAK"
+        return not (first.text == "-" and is_left_side and last.relations and not is_indented)
+    is_listed = following is not None and following.follows("_COMMA") and len(fragment.tokens) == 1
+    if fragment.follows("BREAK", "WRAP") or (is_listed and last.relations):  # as in "p, q = 0"
         return False
     return not (last.relations and (is_left_side or first.kind == "OPEN"))
 

@@ -34,6 +34,7 @@ SYMBOLS: dict[str, tuple[str, str]] = {
         ("RELATION", "~", r"≈ \approx \simeq"),
         ("RELATION", ">=", r"≥ \ge \geq \geqslant"),
         ("RELATION", "<=", r"≤ \le \leq \leqslant"),
+        ("RELATION", "!=", r"≠ \ne \neq"),
         ("RELATION", ">", ">"),
         ("RELATION", "<", "<"),
         ("RELATION", "in", r"∈ \in"),
@@ -72,14 +73,15 @@ IGNORED = frozenset(
     + _macros(
         ", ; : ! > thinspace medspace thickspace negthinspace enspace nonumber notag displaystyle "
         "textstyle scriptstyle limits nolimits allowbreak nobreak relax hfill qedhere strut "
-        "mathstrut small footnotesize protect"
+        "mathstrut small footnotesize protect xspace mathopen mathclose mathbin mathrel mathord "
+        "bgroup egroup aftergroup"
     )
 )
 IGNORED_WITH_ARGUMENT = frozenset(
-    _macros("label tag hspace vspace mspace phantom hphantom vphantom color intertext")
+    _macros("label tag hspace vspace mspace phantom hphantom vphantom color")
 )
 #: Macros that change only how their argument looks.
-DECORATIONS = frozenset(_macros("boxed ensuremath mathclap shoveleft shoveright lefteqn smash"))
+DECORATIONS = frozenset(_macros("ensuremath mathclap shoveleft shoveright lefteqn smash"))
 #: Macros whose argument is one name, or a word of prose.
 FONTS = frozenset(
     _macros(
@@ -89,7 +91,7 @@ FONTS = frozenset(
 )
 CONNECTIVES = {
     **dict.fromkeys(["", "and", "where", "with", "while", "so", "hence", "thus"], "STOP"),
-    **dict.fromkeys(["for", "forall", "forevery", "foreach", "if"], "CONDITION"),
+    **dict.fromkeys(["for", "forall", "forevery", "foreach", "if", "when"], "CONDITION"),
 }
 LAYOUTS = frozenset({"split", "aligned", "alignedat", "gathered", "multlined"})
 MATRICES = frozenset(
@@ -101,4 +103,5 @@ SUBSCRIPTS = dict(zip("₀₁₂₃₄₅₆₇₈₉", "0123456789", strict=Tru
 TRANSCENDENTAL = frozenset(
     {"exp", "log", "ln", "sin", "cos", "tan", "sinh", "cosh", "tanh", "abs", "Abs", "Sqrt"}
     | {"min", "max", "floor", "factorial", "binomial", "Rational", "Fraction", "pow"}
+    | {"cbrt", "root", "log2", "log10", "erf", "sign", "ceil", "arctan", "atan"}
 )

@@ -68,11 +68,11 @@ def _witness(right: Scalar, claimed: Scalar) -> str:
     return ""
 
 
-def _decimal(node: Node) -> tuple[Scalar, Scalar] | None:
-    """Return a decimal as written, and how far the truth may be from it."""
+def _decimal(node: Node) -> tuple[Scalar, Scalar, bool] | None:
+    """Return a decimal as written, half its last unit, and whether dots say that it is cut."""
     if node.kind == "negative":
         inner = _decimal(node.children[0])
-        return inner and (-inner[0], inner[1])
+        return inner and (-inner[0], *inner[1:])
     number, *rest = node.children if node.kind == "product" else (node,)
     is_cut = bool(rest) and rest[0].kind == "dots"
     rest = rest[is_cut:]
@@ -88,7 +88,7 @@ def _decimal(node: Node) -> tuple[Scalar, Scalar] | None:
             return None
         scale = Scalar(spelt(power))
     unit = parse_decimal(f"1e{decimal_parts(number.text)[1]}") * scale
-    return parse_decimal(number.text) * scale, unit if is_cut else unit / 2
+    return parse_decimal(number.text) * scale, unit / 2, is_cut
 
 
 def _rounded(claim: Claim, truth: Node, written: Node, scope: Scope) -> Claim | None:
@@ -100,7 +100,7 @@ def _rounded(claim: Claim, truth: Node, written: Node, scope: Scope) -> Claim | 
         )
     if decimal is None:
         raise InputError(r"\approx, or a numerical value, needs a decimal on the other side")
-    claimed, slack = decimal
+    claimed, slack, is_cut = decimal
     value = parse_decimal(approximation.text) if approximation else scope.scalar(truth)
     if value.parameters:
         raise InputError(
@@ -111,7 +111,8 @@ def _rounded(claim: Claim, truth: Node, written: Node, scope: Scope) -> Claim | 
         own = parse_decimal(f"1e{decimal_parts(approximation.text)[1]}") / 2
         if slack - own < error <= slack + own and (error or slack < own):
             raise InputError("deciding this needs more digits; raise --digits in the marker")
-    if error <= slack:
+    is_nearer_zero = ((value - claimed) * value).sign() == 1 and (claimed * value).sign() != -1
+    if error <= slack or (is_cut and is_nearer_zero and error < 2 * slack):
         return None
     shown = approximation.text if approximation else decimal_text(value, len(spelt(written)) + 3)
     return replace(claim, verdict="refuted", right_value=shown, difference=claimed - value)
@@ -120,7 +121,7 @@ def _rounded(claim: Claim, truth: Node, written: Node, scope: Scope) -> Claim | 
 def _refutation(
     claim: Claim, truth: Node, relation: str, written: Node, scope: Scope
 ) -> Claim | None:
-    is_cut = written.kind != "number" and _decimal(written) and "..." in spelt(written)
+    is_cut = (decimal := _decimal(written)) and decimal[2]
     if relation == "~" or (relation == "=" and (is_cut or scope.approximation(truth))):
         return _rounded(claim, truth, written, scope)
     if relation not in COMPARISONS:

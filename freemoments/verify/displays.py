@@ -1,42 +1,34 @@
-"""From marked displays to claims: which statements define a name, and which are to be checked."""
+"""From marked displays to claims: which equations define a name, and which are to be checked."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from freemoments.errors import FreeMomentsError, InputError, excerpt, suggestion
 from freemoments.syntax.evaluator import Evaluator
-from freemoments.syntax.lexer import Token
-from freemoments.syntax.parser import parse_tokens
-from freemoments.syntax.statements import Statement, split_statements
 from freemoments.syntax.tree import Node, spelt
 from freemoments.verify.claims import Claim, decide
+from freemoments.verify.equations import (
+    Entry,
+    Marked,
+    attach_conditions,
+    drop_arguments,
+    parse_display,
+)
 from freemoments.verify.ranges import FreeIndices
-from freemoments.verify.scope import VALUE, Bindings, Definition, Scope
+from freemoments.verify.scope import VALUE, Definition, Scope
 from freemoments.verify.source import Place
 
-__all__ = ["Checker", "Marked"]
+__all__ = ["Checker"]
+
+#: What a label stands for, in the displays of its own command.
+_THE_VALUE = Node("name", 0, VALUE)
 
 
-@dataclass(eq=False)
-class Marked:
-    """A display, with the names that its marker binds."""
-
-    bindings: Bindings
-    position: int
-    tokens: list[Token]
-    nodes: list[Node] = field(default_factory=list)
-    #: The position of each relation sign, by the position of the side that follows it.
-    signs: dict[int, list[int]] = field(default_factory=dict)
-    definitions: list[Definition] = field(default_factory=list)
-    label: Node | None = None
-
-
-def _key(node: Node) -> str | None:
+def _key(node: Node | None) -> str | None:
     try:
-        return Evaluator().key(node) if node.kind == "name" else None
+        return Evaluator().key(node) if node is not None and node.kind == "name" else None
     except FreeMomentsError:
         return None
 
@@ -60,123 +52,68 @@ class Checker:
     def claims(self) -> list[Claim]:
         """Return the verdicts, in the order of the text."""
         for display in self.displays:
-            self._parse(display)
+            parse_display(display, self.unreadable)
+        drop_arguments(self.displays, self.unreadable)
+        # Indexed definitions come first: they make free indices, and "k = 2" may then be a range.
         for display in self.displays:
-            self._restore_label(display)
-        work = [(display, *item) for display in self.displays for item in self._sort(display)]
-        for display, chain, conditions, first in work:
-            try:
-                self._check(display, chain, conditions, first)
-            except FreeMomentsError as error:
-                self.unreadable(error, chain.position)
+            self._define(display, is_indexed=True)
         for display in self.displays:
-            for definition in display.definitions:
-                if not definition.is_used and not self._is_mentioned(definition):
-                    known = filter(None, display.bindings.families)
-                    cause = (
-                        f"{definition.name} is defined here but no checked formula uses it; if it "
-                        f"is a mistyped left side, correct it{suggestion(definition.name, known)}"
-                    )
-                    self.unreadable(InputError(cause), definition.position)
+            for entry in display.entries:
+                if entry.node is not None and entry.node.kind == "chain":
+                    entry.indices = FreeIndices(entry.node.children, self._scope(display)).names
+            attach_conditions(display, self.unreadable)
+            self._define(display, is_indexed=False)
+        for display in self.displays:
+            for entry in display.entries:
+                try:
+                    self._check(display, entry)
+                except FreeMomentsError as error:
+                    self.unreadable(error, entry.signs[0])
+        self._report_unused()
         return [claim for _, claim in sorted(self._claims, key=lambda item: item[0])]
 
-    def _is_mentioned(self, definition: Definition) -> bool:
-        """Whether a use may hide in a formula that is already reported as unreadable."""
-        if all(claim.verdict != "unreadable" for _, claim in self._claims):
-            return False
-        base = definition.name.partition("_")[0]
-        tokens = (token for display in self.displays for token in display.tokens)
-        is_other = all(base not in display.bindings.families for display in self.displays)
-        return is_other and any(
-            t.text == base and t.position != definition.position for t in tokens
+    def _report_unused(self) -> None:
+        # A use may hide in a formula that is already reported, or past the index at which one failed.
+        is_clean = all(claim.verdict == "holds" for _, claim in self._claims)
+        tokens = (
+            [] if is_clean else [token for display in self.displays for token in display.tokens]
         )
-
-    def _parse(self, display: Marked) -> None:
-        statements = split_statements(display.tokens)
-        first = next((k for k, statement in enumerate(statements) if statement.relations), None)
-        if first is None:
-            self.unreadable(InputError("the marked display has no equation"), display.position)
-            return
-        if VALUE in display.bindings.families:
-            statements = [self._unlabelled(display, statements[first]), *statements[first + 1 :]]
-        for statement in statements:
-            try:
-                node = parse_tokens(statement.tokens)
-            except FreeMomentsError as error:
-                self.unreadable(error, statement.tokens[0].position)
-                continue
-            display.signs[id(node)] = [statement.tokens[k].position for k in statement.relations]
-            display.nodes.append(node)
-
-    def _unlabelled(self, display: Marked, statement: Statement) -> Statement:
-        cut = statement.relations[0]
-        try:
-            display.label = parse_tokens(statement.tokens[:cut])
-        except FreeMomentsError:
-            display.label = None
-        value = Token("NAME", VALUE, statement.tokens[0].position)
-        return Statement(
-            [], [value, *statement.tokens[cut:]], [k - cut + 1 for k in statement.relations]
-        )
-
-    def _restore_label(self, display: Marked) -> None:
-        """A first left side that the command's other formulas use is a definition after all."""
-        name = display.label and _key(display.label)
-        if not name or not display.nodes or name in display.bindings.parameters:
-            return
-        first = display.nodes[0]
-        others = [
-            n
-            for d in self.displays
-            if d.bindings is display.bindings
-            for n in d.nodes
-            if n is not first
-        ]
-        if not any(
-            _key(part) == name for n in others for side in n.children[1:] for part in side.walk()
-        ):
-            return
-        assert display.label is not None
-        self._relabel(display, 0, display.label)
-        used = {_key(part) for n in others for side in n.children[1:] for part in side.walk()}
-        for place, node in enumerate(display.nodes[1:], 1):
-            if node.kind == "chain" and (_key(node.children[0]) or VALUE) not in used - {None}:
-                return self._relabel(display, place, Node("name", node.position, VALUE))
-        return None
-
-    def _relabel(self, display: Marked, place: int, left: Node) -> None:
-        old = display.nodes[place]
-        display.nodes[place] = new = old.with_children(left, *old.children[1:])
-        display.signs[id(new)] = display.signs[id(old)]
+        for display in self.displays:
+            families = display.bindings.families
+            for definition in (d for d in display.definitions if not d.is_used):
+                base = definition.name.partition("_")[0]
+                is_quantity = any(base == name.partition("_")[0] for name in families)
+                if is_quantity or sum(token.text == base for token in tokens) < 2:
+                    hint = suggestion(definition.name, filter(None, families))
+                    if f"{base}tilde" in families:
+                        hint = rf"; {base} is a parameter here, so write \tilde on the quantity"
+                    cause = (
+                        f"{definition.name} is defined here but no checked formula uses it; if it "
+                        f"is a mistyped left side, correct it{hint}"
+                    )
+                    self.unreadable(InputError(cause), definition.position)
 
     def _find(self, display: Marked, name: str, count: int) -> Definition | None:
         """The display's own definition; else the nearest, first among those of the same command."""
-        found = self._by_name.get((name, count), [])
-        ranked = (
-            (
-                d is not display,
-                d.bindings is not display.bindings,
-                abs(x.position - display.position),
-                k,
-            )
-            for k, (d, x) in enumerate(found)
-        )
-        return found[min(ranked)[3]][1] if found else None
+
+        def distance(found: tuple[Marked, Definition]) -> tuple[bool, bool, int]:
+            is_foreign = found[0].bindings is not display.bindings
+            return found[0] is not display, is_foreign, abs(found[1].position - display.position)
+
+        found = [
+            (other, definition)
+            for other, definition in self._by_name.get((name, count), [])
+            if other.bindings is display.bindings or definition.body != _THE_VALUE
+        ]
+        return min(found, key=distance)[1] if found else None
 
     def _definition(self, display: Marked, chain: Node) -> Definition | None:
         bindings, (left, body, *_) = display.bindings, chain.children
-        if left.kind != "name" or chain.text.split()[0] != "=" or bindings.reference(left):
+        if (name := _key(left)) is None or chain.text.split()[0] != "=":
             return None
-        if (
-            (name := _key(left)) is None
-            or name in bindings.parameters
-            or left.text in bindings.families
-        ) and (
-            name is None
-            or name in bindings.parameters
-            or name in bindings.families
-            or left.text == "MMSE"
-        ):
+        is_own_letter = name == "D" and body.kind != "number"  # not the degree, but a denominator
+        is_bound = bindings.reference(left) or name in bindings.families or left.text == "MMSE"
+        if name in bindings.parameters or (is_bound and not is_own_letter):
             return None
         mentioned = {
             part.text for part in body.walk() if part.kind == "name"
@@ -184,81 +121,55 @@ class Checker:
         indices = tuple(
             part.text for part in left.children if part.kind == "name" and not part.children
         )
-        if not (indices and len(indices) == len(left.children) and mentioned.issuperset(indices)):
-            indices = ()
-        name = left.text if indices else name
-        if any((x.name, len(x.indices)) == (name, len(indices)) for x in display.definitions):
-            return None
-        return Definition(name, indices, body, left.position)
+        if indices and len(indices) == len(left.children) and mentioned.issuperset(indices):
+            return Definition(left.text, indices, body, left.position)
+        return Definition(name, (), body, left.position)
 
-    def _sort(self, display: Marked) -> Iterator[tuple[Node, list[Node], int]]:
-        """Yield each chain, the statements after it that are no equation, and its first side to check."""
-        pending = list(display.nodes)
-        while pending:
-            chain = pending.pop(0)
-            if chain.kind != "chain":
-                cause = f"{excerpt(spelt(chain), 40)} is no equation; is an operator or = missing?"
-                self.unreadable(InputError(cause), chain.position)
-                continue
-            if definition := self._definition(display, chain):
-                display.definitions.append(definition)
-                key = definition.name, len(definition.indices)
-                self._by_name.setdefault(key, []).append((display, definition))
-            before = list(pending)
-            try:
-                FreeIndices(chain.children, self._scope(display)).take_conditions(pending)
-            except FreeMomentsError as error:
-                self.unreadable(error, chain.position)
-                continue
-            conditions = [node for node in before if not any(node is later for later in pending)]
-            while pending and self._is_assumption(display, pending[0]):
-                pending.pop(0)
-            yield chain, conditions, int(definition is not None)
+    def _record(self, display: Marked, definition: Definition) -> bool:
+        """Keep a definition, unless the display has one already; a second is a claim."""
+        known = self._by_name.setdefault((definition.name, len(definition.indices)), [])
+        if is_new := all(other is not display for other, _ in known):
+            known.append((display, definition))
+            display.definitions.append(definition)
+        return is_new
 
-    def _is_assumption(self, display: Marked, node: Node) -> bool:
-        """An identity holds whatever the parameters are, so the likes of ``q > 0`` need no check."""
-        node = node.children[0] if node.kind == "brackets" and len(node.children) == 1 else node
-        names = [_key(part) for part in node.walk() if part.kind == "name"]
-        is_inequality = node.kind == "chain" and set(node.text.split()) <= {"<", ">", "<=", ">="}
-        values = [display.bindings.parameters.get(name or "") for name in names]
-        return is_inequality and bool(names) and all(v is not None and v.parameters for v in values)
+    def _define(self, display: Marked, is_indexed: bool) -> None:
+        if (
+            not is_indexed
+            and (label := _key(display.label))
+            and label not in display.bindings.parameters
+        ):
+            self._record(display, Definition(label, (), _THE_VALUE, display.position, is_used=True))
+        for entry in display.entries:
+            if entry.node is not None and entry.node.kind == "chain" and not entry.is_definition:
+                definition = self._definition(display, entry.node)
+                if definition and bool(definition.indices) == is_indexed:
+                    entry.is_definition = self._record(display, definition)
 
     def _scope(self, display: Marked) -> Scope:
         return Scope(display.bindings, partial(self._find, display))
 
-    def _check(self, display: Marked, chain: Node, conditions: list[Node], first: int) -> None:
-        scope, relations, sides = self._scope(display), chain.text.split(), chain.children
+    def _check(self, display: Marked, entry: Entry) -> None:
+        assert entry.node is not None
+        first, scope = int(entry.is_definition), self._scope(display)
+        relations, sides = entry.node.text.split(), entry.node.children
         if len(sides) - first < 2:
             return
-        free = FreeIndices(sides, scope)
-        free.take_conditions(list(conditions))
-        points = list(free.assignments())
-        # In a run of equalities each side is held against the command's own quantity, if one is there.
-        is_bound = [
-            k >= first
-            and (plain := scope.plain(side)).kind == "name"
-            and self._is_own(display, plain)
-            for k, side in enumerate(sides)
-        ]
-        anchor = is_bound.index(True) if any(is_bound) and set(relations) == {"="} else first
-        for k in range(first, len(sides)):
-            if k == anchor:
-                continue
-            link = max(k - 1, first) if k > anchor else k
-            is_equal = set(relations[min(k, anchor) : max(k, anchor) - (k > anchor)]) <= {"="}
+        points = list(FreeIndices(sides, scope).assignments(entry.conditions))
+        # In a run of equalities each side is held against the command's own quantity, if it is there.
+        own = (k for k in range(first, len(sides)) if scope.is_quantity(sides[k]))
+        anchor = next(own, first) if set(relations) == {"="} else first
+        for k in (k for k in range(first, len(sides)) if k != anchor):
+            link = k - (k > anchor)
+            is_equal = set(relations[anchor:link]) <= {"="}
             truth, relation = sides[anchor if is_equal else k - 1], relations[link]
-            position = display.signs[id(chain)][link]
-            file, line, _ = self.place(position)
-            sign = "≈" if relation == "~" else relation
-            claim = Claim(
-                file, line, "holds", excerpt(f"{spelt(truth)} {sign} {spelt(sides[k])}", 2000)
-            )
+            file, line, _ = self.place(position := entry.signs[link])
+            formula = f"{spelt(truth)} {relation.replace('~', '≈')} {spelt(sides[k])}"
             try:
-                self._claims.append(
-                    (position, decide(claim, (truth, relation, sides[k]), points, scope))
-                )
+                claim = Claim(file, line, "holds", excerpt(formula, 2000))
+                claim = decide(claim, (truth, relation, sides[k]), points, scope)
+                if not claim and entry.is_doubtful:
+                    raise InputError("this fails as read, but what follows it could not be read")
+                self._claims.append((position, claim))
             except FreeMomentsError as error:
                 self.unreadable(error, position)
-
-    def _is_own(self, display: Marked, node: Node) -> bool:
-        return bool(display.bindings.reference(node)) or node.text in display.bindings.families

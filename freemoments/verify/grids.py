@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from freemoments.errors import InputError
+from freemoments.exact.linear import determinant
 from freemoments.exact.scalar import Scalar
 from freemoments.exact.vectors import dot
 
@@ -36,6 +37,17 @@ class Grid:
         """The transpose."""
         return Grid.of(zip(*self.rows, strict=True))
 
+    @property
+    def inverse(self) -> Grid:
+        """The inverse of a square matrix, by its cofactors."""
+        scale, places = 1 / determinant(self.rows), range(len(self.rows))
+
+        def cofactor(i: int, j: int) -> Scalar:
+            minor = [row[:j] + row[j + 1 :] for row in self.rows[:i] + self.rows[i + 1 :]]
+            return determinant(minor) * (-1 if (i + j) % 2 else 1)
+
+        return Grid.of((cofactor(j, i) * scale for j in places) for i in places)
+
     def __add__(self, other: Grid | Scalar) -> Grid:
         if not isinstance(other, Grid) or self.shape != other.shape:
             raise InputError("a matrix can only be added to one of the same shape")
@@ -53,6 +65,8 @@ class Grid:
     def __mul__(self, other: Grid | Scalar) -> Grid | Scalar:
         if isinstance(other, Scalar):
             return self.__rmul__(other)
+        if self.shape == other.shape and self.shape[1] == 1 < self.shape[0]:  # a dot product
+            return self.transposed * other
         if self.shape[1] != other.shape[0]:
             raise InputError(
                 f"cannot multiply matrices of the shapes {self.shape} and {other.shape}"

@@ -9,7 +9,7 @@ from freemoments import limits
 from freemoments.errors import InputError
 from freemoments.syntax.pieces import Piece, Reader, text_of
 
-__all__ = ["DEFINERS", "Macros", "SourceReader", "characters"]
+__all__ = ["DEFINERS", "FROZEN", "Macros", "SourceReader", "characters"]
 
 _COMMANDS = {r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand"}
 _SIGNATURES = {r"\NewDocumentCommand", r"\RenewDocumentCommand"}
@@ -20,6 +20,8 @@ DEFINERS = frozenset(
     | _SIGNATURES
     | _ENVIRONMENTS
 )
+#: Ends the name of a built-in that \let has saved, so that no later definition applies to it.
+FROZEN = "\0"
 _STRUCTURE = {r"\begin", r"\end", r"\[", r"\]", r"\input", r"\include"}
 
 
@@ -88,7 +90,7 @@ class Macros:
         if definer == r"\let":
             reader.accept("=")
             target = text_of(reader.argument())
-            self._store(name, self.known.get(target, _Macro((target,))))
+            self._store(name, self.known.get(target, _Macro((target + FROZEN,))))
         elif definer == r"\DeclareMathOperator":
             self._store(name, _Macro((r"\operatorname", "{", *_texts(reader.argument()), "}")))
         elif definer in _COMMANDS or definer in _ENVIRONMENTS:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from freemoments import limits
@@ -11,6 +11,7 @@ from freemoments.errors import InputError, excerpt, suggestion
 from freemoments.exact.linear import determinant
 from freemoments.exact.scalar import Scalar
 from freemoments.exact.sizes import term_count
+from freemoments.exact.vectors import aligned
 from freemoments.report.model import Approximation, Family, Report
 from freemoments.syntax.evaluator import Evaluator
 from freemoments.syntax.names import unused_name
@@ -24,11 +25,20 @@ VALUE = ""
 _WITH_DEGREE = ("c", "R", "M", "MMSE")
 
 
+def _unjoined(subscript: Node) -> tuple[Node, ...]:
+    """Read the two indices of ``M_{pq}`` or ``M_{12}``, where no comma parts them."""
+    if subscript.kind == "number" and subscript.text.isdigit():
+        return tuple(Node("number", subscript.position, digit) for digit in subscript.text)
+    return subscript.children if subscript.kind == "product" else (subscript,)
+
+
 class Bindings:
     """The names that one result gives a meaning to."""
 
     def __init__(self, report: Report) -> None:
-        self.parameters = report.parameters
+        self.parameters = dict(
+            zip(report.parameters, aligned(report.parameters.values()), strict=True)
+        )
         families = {**{block.name: block.family for block in report.quantities}, **report.names}
         own = {block.name: block.family for block in report.quantities}
         # A parameter keeps its name; the quantity that it hides has been given another.
@@ -55,6 +65,8 @@ class Bindings:
             head, indices = node.children[:labels], node.children[labels:]
             if all(part.kind in ("name", "number") and not part.children for part in head):
                 family = self.families.get("_".join([node.text, *(part.text for part in head)]))
+                if family is not None and len(family.ranges) == 2 and len(indices) == 1:
+                    indices = _unjoined(indices[0])
                 if family is not None and len(indices) == len(family.ranges):
                     return family, indices
         return None
@@ -68,7 +80,7 @@ class Definition:
     indices: tuple[str, ...]
     body: Node
     position: int
-    is_used: bool = field(default=False, init=False)
+    is_used: bool = False
 
 
 class Scope(Evaluator):
@@ -106,6 +118,13 @@ class Scope(Evaluator):
     def is_index(self, name: str) -> bool:
         return name in self.indices or (name == "D" and "D" in self.bindings.families)
 
+    def is_quantity(self, node: Node) -> bool:
+        """Whether a side of an equation is one of the command's own names."""
+        node, bindings = self.plain(node), self.bindings
+        return node.kind == "name" and bool(
+            bindings.reference(node) or node.text in bindings.families
+        )
+
     def approximation(self, node: Node) -> Approximation | None:
         """Return the decimal that a node stands for, if it is a numerical quantity."""
         node = self.plain(node)
@@ -116,7 +135,7 @@ class Scope(Evaluator):
     def on_name(self, node: Node) -> Any:
         self.spend(1)
         node = self.plain(node)
-        found = self.bindings.reference(node)
+        found = None if node.text == "D" and self.find("D", 0) else self.bindings.reference(node)
         if not found or node.text in self.indices or node.text in self._unknowns:
             if not found or not node.children:
                 return super().on_name(node)
@@ -170,9 +189,14 @@ class Scope(Evaluator):
             return self.evaluate(plain)
         base, exponent = self.evaluate(node.children[0]), node.children[1]
         if isinstance(base, Grid):
-            if exponent.kind != "name" or exponent.text not in ("T", "t"):
-                raise InputError("the only power of a matrix that is read is its transpose")
-            return base.transposed
+            if exponent.kind == "name" and exponent.text in ("T", "t"):
+                return base.transposed
+            if self.scalar(exponent) != -1 or base.shape[0] != base.shape[1]:
+                raise InputError(
+                    "of a matrix's powers, only the transpose and the inverse are read"
+                )
+            self.spend(len(base.rows) ** 5)
+            return base.inverse
         value = base ** self.scalar(exponent)
         self.spend(term_count(value) - 1)
         return value

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from bisect import bisect
 from collections.abc import Sequence
@@ -15,13 +16,13 @@ from freemoments.files import locate, read_text
 from freemoments.problems.commands import COMMANDS
 from freemoments.report.tex import CONTINUED
 from freemoments.syntax.pieces import Piece, text_of
-from freemoments.verify.macros import DEFINERS, Macros, SourceReader, characters
+from freemoments.verify.macros import DEFINERS, FROZEN, Macros, SourceReader, characters
 
 __all__ = ["Display", "Paper", "Place"]
 
 _LARGEST_FILE, _MOST_FILES = 30_000_000, 2000
 _DISPLAY = re.compile(
-    r"(equation|(fl)?align|alignat|gather|multline|eqnarray|displaymath|dmath)\*?"
+    r"(equation|(fl)?align|alignat|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray)\*?"
 )
 _PIECE = re.compile(
     r"(?P<comment>%[^\n]*)"
@@ -32,8 +33,12 @@ _PIECE = re.compile(
     re.DOTALL,
 )
 _MARKER = re.compile(
-    rf"%+\s*free-?moments?(?:\s*:\s*|\s+(?=(?:{'|'.join(COMMANDS)})\s+\S))(?:freemoments\s+)?(.*)",
+    rf"%+\s*f[re]+[ -]?mom[a-z]*(?:\s*:\s*|\s+(?=(?:{'|'.join(COMMANDS)})\s+\S))(?:freemoments\s+)?(.*)",
     re.IGNORECASE,
+)
+_INPUT = re.compile(
+    r"\\((sub)?(import|(input|include)from)|input|include(standalone)?|subfile|InputIfFileExists"
+    r"|usepackage|RequirePackage)"
 )
 _NOT_CONDITIONALS = {r"\iff", r"\ifthenelse", r"\iftoggle", r"\ifdef", r"\ifbool", r"\ifstrempty"}
 
@@ -66,6 +71,12 @@ class Paper:
         self._starts = [0]
         self._macros, self._reader = Macros(), SourceReader([])
         self._marked: Display | None = None
+        #: The command of a marker above ``subequations``, which serves every display in there.
+        self._shared: str | None = None
+        self._is_spare = self._is_preamble = False
+        #: Where paragraphs break, and how many runs of prose and breaks have followed the marker.
+        self._breaks: set[int] = set()
+        self._distance = 0
         #: The files that are being read, each with the length of the stream that follows it.
         self._open: list[tuple[Path, int]] = []
         self._load(path, str(path))
@@ -87,13 +98,14 @@ class Paper:
 
     def _load(self, path: Path, name: str) -> None:
         reader, start = self._reader, self._starts[-1]
-        self._open = [(file, left) for file, left in self._open if left <= len(reader.stack)]
         if any(file == path.resolve() for file, _ in self._open):
             raise InputError(f"{excerpt(name)} reads itself, through \\input")
         limits.check("rows", len(self._files) + 1, "the number of files read", _MOST_FILES)
         text = read_text(path, _LARGEST_FILE) + "\n"
         limits.check("file_size", start + len(text), "the length of the paper", _LARGEST_FILE)
         self._files.append((name, [0, *(match.end() for match in re.finditer("\n", text))]))
+        blanks = re.finditer(r"\s+", text)
+        self._breaks.update(start + blank.start() for blank in blanks if blank[0].count("\n") > 1)
         self._starts.append(start + len(text) + 1)
         self._open.append((path.resolve(), len(reader.stack)))
         reader.push(
@@ -112,6 +124,8 @@ class Paper:
         self.displays.append(display)
 
     def _drop_marker(self, reason: str) -> None:
+        if self._is_spare:
+            self._marked, self._is_spare = None, False
         if self._marked:
             cause = f"this marker has no display: {reason} before one begins"
             self._fail(InputError(cause, self._marked.position))
@@ -121,14 +135,16 @@ class Paper:
         text, position = reader.take()
         if marker := text[0] == "%" and _MARKER.match(text):
             self._drop_marker("another marker comes")
-            self._marked = Display(marker[1].strip(), position)
+            self._marked, self._distance = Display(marker[1].strip(), position), 0
         elif text in DEFINERS:
             macros.define(text, reader)
         elif text in macros.known:
             if macros.known[text].is_structure and not macros.known[text].obstacle:
                 macros.expand(text, position, reader)
-        elif text in (r"\input", r"\include", r"\subfile", r"\usepackage", r"\RequirePackage"):
+        elif _INPUT.fullmatch(text):
             self._include(text)
+        elif text == r"\documentclass":
+            self._is_preamble = True
         elif text in (r"\begin", r"\end") and reader.skip_blanks() == "{":
             self._environment(text, text_of(reader.argument()), position)
         elif text in ("{", r"\begingroup"):
@@ -151,6 +167,16 @@ class Paper:
                 reader.until("$")
         elif text in (r"\]", r"\section", r"\subsection", r"\chapter"):
             self._drop_marker(f"{text} comes")
+        elif self._marked and not self._is_spare:
+            self._pass_over(text, position)
+
+    def _pass_over(self, text: str, position: int) -> None:
+        """Between a marker and its display there may be the end of one paragraph, and no formula."""
+        if text == r"\label":
+            self._reader.argument()
+        self._distance += position in self._breaks if self._distance % 2 else text[0].isalpha()
+        if self._distance > 2 or text == "=" or text.startswith("&"):
+            self._drop_marker("other text, or an unsupported environment, comes")
 
     def _is_conditional(self, text: str) -> bool:
         return text.startswith(r"\if") and text not in _NOT_CONDITIONALS
@@ -171,28 +197,37 @@ class Paper:
                 return
 
     def _include(self, macro: str) -> None:
-        reader = self._reader
-        is_package = macro.endswith("ackage")
-        if is_package:
-            reader.optional()
+        reader, known, is_package = self._reader, self._macros.known, macro.endswith("ackage")
+        reader.accept("*")
+        reader.optional()
+        has_folder = macro.endswith(("import", "from"))
+        folder = text_of(reader.argument()).rstrip("/") + "/" if has_folder else ""
         pieces = reader.argument() if reader.skip_blanks() == "{" else reader.until(" ")
-        spelt = "".join(
-            "".join(self._macros.known[t].body) if t in self._macros.known else t for t, _ in pieces
-        )
-        for name in reversed(spelt.split(",") if is_package else [spelt]):
+        spelt = "".join("".join(known[text].body) if text in known else text for text, _ in pieces)
+        for name in reversed(spelt.split(",")) if is_package else [folder + spelt]:
             name = name.strip().strip('"')
-            endings = [".sty"] if is_package else [""] if name.endswith(".tex") else [".tex", ""]
-            errors = []
-            for ending in endings:
-                try:
-                    path = locate(name + ending, self.folders)
-                except InputError as error:
-                    errors.append(error)
-                else:
-                    self._load(path, str(Path(self._files[0][0]).parent / (name + ending)))
-                    break
-            if len(errors) == len(endings) and not is_package and name != "glyphtounicode":
-                raise InputError(f"{macro}: {errors[0]}")
+            if (
+                not self._load_any(name, [".sty"] if is_package else [".tex", ""])
+                and not is_package
+            ):
+                # In a preamble, a plain name that is not here is one of TeX's own files.
+                if macro != r"\InputIfFileExists" and not (self._is_preamble and "/" not in name):
+                    locate(
+                        name if "." in Path(name).name else f"{name}.tex", self.folders
+                    )  # says why
+
+    def _load_any(self, name: str, endings: list[str]) -> bool:
+        """Look from the paper's folder, and then from that of the file being read."""
+        self._open = [(file, left) for file, left in self._open if left <= len(self._reader.stack)]
+        beside = os.path.relpath(self._open[-1][0].parent / name, self.folders[0].resolve())
+        for candidate in (stem + ending for stem in (name, beside) for ending in endings):
+            try:
+                path = locate(candidate, self.folders)
+            except InputError:
+                continue
+            self._load(path, str(self.folders[0] / candidate))
+            return True
+        return False
 
     def _environment(self, macro: str, name: str, position: int) -> None:
         if (own := f"{macro}{{{name}}}") in self._macros.known:
@@ -200,25 +235,35 @@ class Paper:
                 self._macros.expand(own, position, self._reader)
         elif macro == r"\end":
             self._macros.close_group()
-            if _DISPLAY.fullmatch(name) or (name == "document" and len(self._open) == 1):
+            self._shared = None if name == "subequations" else self._shared
+            if (
+                name == "subequations"
+                or _DISPLAY.fullmatch(name)
+                or (name == "document" and len(self._open) == 1)
+            ):
                 self._drop_marker(f"{own} comes")
         elif name == "comment":
             self._skip(name)
         elif self._marked and _DISPLAY.fullmatch(name):
-            if name.startswith("alignat"):
+            if name.startswith(("alignat", "IEEE")):
                 self._reader.argument()
             self._display(name)
         else:
             self._macros.groups.append({})
+            self._is_preamble &= name != "document"
+            if name == "subequations" and self._marked:
+                self._shared = self._marked.command
 
     def _display(self, end: str) -> None:
         assert self._marked is not None
         reader, macros, start = self._reader, self._macros, self._reader.position
         pieces: list[Piece] = []
+        depth = 0  # of the groups and environments inside
         while True:
             if not reader.stack:
                 raise InputError("this display is never closed", start)
             text, position = reader.take()
+            depth += (text in ("{", r"\begin")) - (text in ("}", r"\end"))
             if text == end and (end == r"\]" or (end == "$" and reader.accept("$"))):
                 break
             if text in (r"\begin", r"\end"):
@@ -240,10 +285,13 @@ class Paper:
             elif text == r"\input":
                 self._include(text)
             else:
-                pieces.append((text, position))
-        marked, self._marked = self._marked, None
+                is_wrap = text == "\\\\" and end.startswith("multline") and not depth
+                pieces.append((r"\newline" if is_wrap else text.rstrip(FROZEN), position))
+        marked, self._marked, self._is_spare = self._marked, None, False
         if marked.command == CONTINUED and self.displays:
             self.displays[-1].pieces += [("\\\\", start), *characters(pieces)]
         else:
             marked.pieces = characters(pieces)
             self.displays.append(marked)
+        if self._shared is not None:
+            self._marked, self._is_spare = Display(self._shared, marked.position), True

@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,8 @@ from freemoments.report.model import Column, Fact, Quantities, Report, Table
 from freemoments.report.result import Result
 from freemoments.syntax.lexer import Token, latex_tokens, text_tokens
 from freemoments.verify.claims import Claim
-from freemoments.verify.displays import Checker, Marked
+from freemoments.verify.displays import Checker
+from freemoments.verify.equations import Marked
 from freemoments.verify.markers import run_marker
 from freemoments.verify.scope import VALUE, Bindings
 from freemoments.verify.source import Paper, Place
@@ -139,14 +141,23 @@ def verify_papers(*files: str | os.PathLike[str]) -> Verification:
     return Verification(tuple(map(str, files)), tuple(claims))
 
 
-def _tokens(formula: Any, latex: bool) -> list[Token]:
+def _tokens(formula: Any, latex: bool) -> Iterator[Token]:
+    """Read a formula, and give a plain name such as ``mu_Y_k`` its subscripts, as LaTeX does."""
     if hasattr(formula, "lhs"):  # a SymPy relation
         sides = [str(Scalar(side)) for side in (formula.lhs, formula.rhs)]
-        formula = f" {formula.rel_op.replace('==', '=')} ".join(sides)
-    is_text = isinstance(formula, str)
-    return text_tokens(
-        formula.strip("$ \n") if is_text else str(Scalar(formula)), (), latex and is_text
-    )
+        text, latex = f" {formula.rel_op.replace('==', '=')} ".join(sides), False
+    elif isinstance(formula, str):
+        text, latex = formula.strip("$ \n"), latex or formula.lstrip().startswith("$")
+    else:
+        text, latex = str(Scalar(formula)), False
+    for token in text_tokens(text, (), latex):
+        base, *below = token.text.split("_") if token.kind == "NAME" else [token.text]
+        yield token._replace(text=base)
+        for place, part in enumerate(below):
+            opening = [("_COMMA", ",")] if place else [("SUB", "_"), ("_BEGIN", "{")]
+            closing = [("_END", "}")] * (place == len(below) - 1)
+            pairs = [*opening, ("NUMBER" if part.isdigit() else "NAME", part), *closing]
+            yield from (Token(kind, spelling, token.position) for kind, spelling in pairs)
 
 
 def check_formula(formula: Value, result: Result | Value, latex: bool = False) -> Verification:
@@ -169,8 +180,13 @@ def check_formula(formula: Value, result: Result | Value, latex: bool = False) -
         value = Scalar(result)
         names = {name: Scalar(name) for name in value.parameters}
         report = Report("", (), (), (Quantities(None, None, VALUE, value),), parameters=names)
-    bindings, tokens = Bindings(report), _tokens(formula, latex)
-    if VALUE in bindings.families and all(token.kind != "RELATION" for token in tokens):
+    bindings, tokens = Bindings(report), list(_tokens(formula, latex))
+    left = list(takewhile(lambda token: token.kind != "RELATION", tokens))
+    letters = {part for name in bindings.parameters for part in name.split("_")}
+    is_label = left != tokens and any(
+        t.kind in ("NAME", "ERROR") and t.text not in letters for t in left
+    )
+    if VALUE in bindings.families and not is_label:
         tokens = [Token("NAME", VALUE, 0), Token("RELATION", "=", 0), *tokens]
     checker = Checker(
         [Marked(bindings, 0, tokens)], lambda position: Place("formula", 1, position + 1)

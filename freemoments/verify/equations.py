@@ -1,0 +1,198 @@
+"""The equations of one marked display: its label, its function notation, and their ranges."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+
+from freemoments.errors import FreeMomentsError, InputError, excerpt
+from freemoments.syntax.lexer import Token
+from freemoments.syntax.parser import parse_tokens
+from freemoments.syntax.statements import Statement, split_statements
+from freemoments.syntax.tree import Node, spelt
+from freemoments.verify.conditions import Condition, take_conditions
+from freemoments.verify.scope import VALUE, Bindings, Definition
+
+__all__ = ["Entry", "Marked", "attach_conditions", "drop_arguments", "parse_display"]
+
+Report = Callable[[FreeMomentsError, int], None]
+
+
+@dataclass(eq=False)
+class Entry:
+    """A statement. Its ``node`` is ``None`` if it could not be read."""
+
+    node: Node | None
+    #: The positions of its relation signs, and the printed line on which it ends.
+    signs: list[int]
+    row: int
+    indices: Collection[str] = ()
+    conditions: list[Condition] = field(default_factory=list)
+    is_definition: bool = False
+    #: Whether something unreadable follows, which may be a part of it or a condition on it.
+    is_doubtful: bool = False
+
+
+@dataclass(eq=False)
+class Marked:
+    """A display, with the names that its marker binds."""
+
+    bindings: Bindings
+    position: int
+    tokens: list[Token]
+    entries: list[Entry] = field(default_factory=list)
+    definitions: list[Definition] = field(default_factory=list)
+    label: Node | None = None
+
+
+def _left(statement: Statement) -> Node | None:
+    try:
+        return parse_tokens(statement.tokens[: statement.relations[0]])
+    except FreeMomentsError:
+        return None
+
+
+def _labelled(statements: Sequence[Statement]) -> int:
+    """Find the equation that states a command's one value.
+
+    It is the first, unless that defines a name which a later one, plainly labelled, goes on to use.
+    """
+    first, *others = (k for k, statement in enumerate(statements) if statement.relations)
+    name = _left(statements[first])
+    for place in others if name is not None and name.kind == "name" else ():
+        statement, left = statements[place], _left(statements[place])
+        uses = [k for k, token in enumerate(statement.tokens) if name and token.text == name.text]
+        if (left is None or left.kind != "name") and uses and uses[0] > statement.relations[0]:
+            return place
+    return first
+
+
+def parse_display(display: Marked, report: Report) -> None:
+    """Fill in the display's entries, and report what cannot be parsed."""
+    statements = split_statements(display.tokens)
+    has_equation = any(statement.relations for statement in statements)
+    if not has_equation and not any(token.kind == "RELATION" for token in display.tokens):
+        report(InputError("the marked display has no equation"), display.position)
+        return
+    if has_equation and VALUE in display.bindings.families:
+        statement = statements[place := _labelled(statements)]
+        display.label, cut = _left(statement), statement.relations[0]
+        tokens = [Token("NAME", VALUE, statement.tokens[0].position), *statement.tokens[cut:]]
+        statements[place] = Statement(
+            statement.before, tokens, [k - cut + 1 for k in statement.relations]
+        )
+        statements = [s for k, s in enumerate(statements) if k >= place or s.relations]
+    row = 0
+    for statement in statements:
+        row += statement.follows("BREAK")
+        try:
+            node = parse_tokens(statement.tokens)
+        except FreeMomentsError as error:
+            report(error, statement.tokens[0].position)
+            node = None
+        signs = [statement.tokens[k].position for k in statement.relations]
+        if node is None and not signs and display.entries:
+            display.entries[-1].is_doubtful = True
+        display.entries.append(Entry(node, signs, row))
+
+
+def drop_arguments(displays: Sequence[Marked], report: Report) -> None:
+    """Read ``Q(a, b)`` as ``Q`` throughout, if some left side has that form with parameters in it."""
+    functions: dict[str, Node] = {}
+    for display in displays:
+        for entry in display.entries:
+            left = entry.node.children[0] if entry.node and entry.node.kind == "chain" else None
+            if left and [part.kind for part in (left, *left.children)] == [
+                "product",
+                "name",
+                "brackets",
+            ]:
+                name, brackets = left.children
+                texts = [
+                    "_".join(p.text for p in argument.walk()) for argument in brackets.children
+                ]
+                parameters = display.bindings.parameters
+                if name.text not in parameters and all(text in parameters for text in texts):
+                    functions[name.text] = brackets
+
+    def dropped(node: Node) -> Node:
+        children = list(map(dropped, node.children))
+        for place in range(len(children) - 1, 0, -1) if node.kind == "product" else ():
+            before, item = children[place - 1 : place + 1]
+            name = before.children[0] if before.kind == "inverse" else before
+            brackets = item.children[0] if item.kind == "power" else item
+            if name.kind == "name" and name.text in functions and brackets.kind == "brackets":
+                if brackets != functions[name.text] or name is not before:
+                    cause = f"ambiguous: {name.text} is a function of {spelt(functions[name.text])} here"
+                    raise InputError(cause, brackets.position)
+                bare = item.with_children(name, item.children[1]) if item.kind == "power" else name
+                children[place - 1 : place + 1] = [bare]
+        return (
+            children[0]
+            if node.kind == "product" and len(children) == 1
+            else node.with_children(*children)
+        )
+
+    for entry in (entry for display in displays for entry in display.entries) if functions else ():
+        try:
+            entry.node = entry.node and dropped(entry.node)
+        except FreeMomentsError as error:
+            report(error, entry.signs[0] if entry.signs else 0)
+            entry.node = None
+
+
+def _on_parameters(node: Node, bindings: Bindings) -> bool:
+    """Whether a chain only compares unset parameters with numbers, as ``0 < q < 1`` does."""
+    sides = [side for side in node.children if any(part.kind == "name" for part in side.walk())]
+    values = [
+        bindings.parameters.get("_".join(part.text for part in side.walk())) for side in sides
+    ]
+    return bool(values) and all(value is not None and value.parameters for value in values)
+
+
+def attach_conditions(display: Marked, report: Report) -> None:
+    """Leave only equations among the entries, each with the ranges that the display gives it.
+
+    A range serves the equations before it on one printed line; or if it comes first, those after.
+    """
+    indices = {name for entry in display.entries for name in entry.indices}
+    pending = [entry for entry in display.entries if entry.node is not None]
+    equations: list[Entry] = []
+    leading: list[Condition] = []
+    while pending:
+        nodes = [entry.node for entry in pending if entry.node is not None]
+        conditions = take_conditions(nodes, indices)
+        kept = {id(node) for node in nodes}
+        left_over = nodes[: len(nodes) - sum(id(entry.node) in kept for entry in pending)]
+        pending = [
+            *(Entry(n, [], 0) for n in left_over),
+            *(e for e in pending if id(e.node) in kept),
+        ]
+        leading += conditions * (not equations)
+        for entry in (entry for entry in equations if entry.row == equations[-1].row):
+            taken = {name for condition in entry.conditions for name in condition.names}
+            entry.conditions += [c for c in conditions if c.names.isdisjoint(taken)]
+        if not pending:
+            break
+        entry = pending.pop(0)
+        node = entry.node
+        assert node is not None
+        node = node.children[0] if node.kind == "brackets" and len(node.children) == 1 else node
+        if equations and node.kind == "chain" and _on_parameters(node, display.bindings):
+            if "=" not in node.text.split():  # an identity holds whatever is assumed
+                continue
+            cause = f"cannot assume {excerpt(spelt(node), 40)}; put it in the marker, with --set"
+        elif node.kind == "chain" and entry.signs:
+            entry.conditions += leading
+            equations.append(entry)
+            continue
+        elif node.kind == "dots" and not pending:
+            continue
+        else:
+            cause = f"{excerpt(spelt(node), 40)} is no equation; is an operator or = missing?"
+        report(InputError(cause), node.position)
+        for earlier in (earlier for earlier in equations if earlier.row == equations[-1].row):
+            earlier.is_doubtful = True
+    for entry in equations:
+        entry.conditions = [c for c in entry.conditions if c.names <= set(entry.indices)]
+    display.entries = equations

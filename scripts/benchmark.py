@@ -1,0 +1,256 @@
+"""Time freemoments beside its peers, in one run, and check that their answers agree.
+
+    python scripts/benchmark.py [WORD ...]
+
+With words, only the rows whose names contain one are run. SymPy is always there; haarpy, and Sage as
+``passagemath-{combinat,flint,modules,repl,singular}``, are used if they are installed.
+"""
+
+import json
+import os
+import platform
+import random
+import subprocess
+import sys
+import time
+from collections import deque
+from fractions import Fraction
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+import flint
+import peers
+import sympy
+
+import freemoments as fm
+
+HAS_SAGE, HAS_HAARPY = bool(find_spec("sage")), bool(find_spec("haarpy"))
+LAWS = "centered_wishart(alpha)", "semicircle(Delta)"
+EXAMPLE = ["denoise", "--signal", LAWS[0], "--noise", LAWS[1]]
+POINT = {"alpha": 4, "Delta": "1/2"}
+ROWS = {}
+
+
+def row(function):
+    ROWS[function.__name__] = function
+
+
+def timed(function):
+    """Return the least time of up to five calls, stopping after five seconds, and the result."""
+    times = []
+    while len(times) < 5 and sum(times) < 5:
+        start = time.perf_counter()
+        result = function()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def process(*arguments):
+    """Run Python; return its output, and its peak memory in megabytes."""
+    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE) as child:
+        output = child.stdout.read()
+        _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{arguments} failed")
+    return output, usage.ru_maxrss // (1024**2 if sys.platform == "darwin" else 1024)
+
+
+def show(work, ours, peer="", theirs=None, target=None):
+    line = f"| {work} | {ours:.3g} | {peer} | "
+    if theirs is None:
+        print(line + "| | |", flush=True)
+    else:
+        verdict = f"{target:g}×, {'met' if theirs / ours >= target else 'MISSED'}"
+        print(line + f"{theirs:.3g} | {theirs / ours:.3g}× | {verdict} |", flush=True)
+
+
+def compare(work, ours, others, convert=lambda answer: answer):
+    """``others`` lists, for each peer, its name, the target ratio, the call, and how to read it."""
+    own_time, answer = timed(ours)
+    for name, target, call, read in others:
+        peer_time, theirs = timed(call)
+        if read(theirs) != convert(answer):
+            sys.exit(f"{name} disagrees on {work}")
+        show(work, own_time, name, peer_time, target)
+
+
+def count(stream):
+    return deque(enumerate(stream, 1), maxlen=1)[0][0]
+
+
+def fractions(values):
+    return [Fraction(str(value)) if len(str(value)) < 4000 else str(value) for value in values]
+
+
+@row
+def partitions():
+    others = [("direct code", 0.5, lambda: peers.direct_partitions(14), len)]
+    if HAS_HAARPY:
+        haarpy = import_module("haarpy")
+        others.append(("haarpy", 5, lambda: count(haarpy.non_crossing_partitions(14)), int))
+    compare("List NC(14)", lambda: count(fm.noncrossing_partitions(14)), others)
+    program = "import freemoments as fm; sum(1 for _ in fm.noncrossing_partitions(14))"
+    seconds, (_, memory) = timed(lambda: process("-c", program))
+    show(f"The same as a process: {memory} MB, of 200 allowed", seconds)
+
+
+@row
+def rational():
+    for order in (100, 1000):
+        generator = random.Random(order)
+        moments = [
+            Fraction(generator.randint(-9, 9), generator.randint(1, 9)) for _ in range(order)
+        ]
+
+        def ours(moments=moments):
+            cumulants = fm.cumulants_from_moments(moments)
+            return cumulants, fm.moments_from_cumulants(cumulants)
+
+        routes = [("direct code", 0.5, peers.direct_round_trip)]
+        routes += [("Sage", 1, peers.sage_round_trip)] * (HAS_SAGE and order == 1000)
+        routes += [("SymPy", 300, peers.sympy_round_trip)] * (order == 100)
+
+        def read(pair):
+            return [fractions(values) for values in pair]
+
+        others = [(name, target, lambda f=f, m=moments: f(m), read) for name, target, f in routes]
+        compare(f"Rational moments to free cumulants and back, order {order}", ours, others, read)
+
+
+@row
+def generic():
+    point = {f"mu_{k}": k * k % 11 - 3 for k in range(1, 41)}
+    routes = [("direct code", 0.5, peers.direct_cumulant)] + [
+        ("Sage", 10, peers.sage_cumulant)
+    ] * HAS_SAGE
+    others = [
+        (name, t, lambda f=f: f(40), lambda p: int(p(*point.values()))) for name, t, f in routes
+    ]
+    compare(
+        "κ_40 in generic moments",
+        lambda: fm.generic_moments().cumulant(40),
+        others,
+        lambda v: v.subs(point),
+    )
+    value = fm.generic_moments().cumulant(40)
+    expression = value.to_sympy()
+
+    def terms(text):
+        return text.count(" + ") + text.count(" - ")
+
+    compare(
+        "The same, printed as LaTeX",
+        value.to_latex,
+        [("SymPy", 20, lambda: sympy.latex(expression), terms)],
+        terms,
+    )
+
+
+@row
+def numeric_denoiser():
+    for degree, target in ((100, 0.5), (200, 3)):
+        system = fm.denoise(*LAWS, degree, solve=False, set=POINT)
+        matrix = flint.fmpq_mat([[flint.fmpq(str(x)) for x in line] for line in system.hankel])
+        right = flint.fmpq_mat([[flint.fmpq(str(x))] for x in system.rhs])
+        dense = (
+            "dense solve alone",
+            target,
+            lambda m=matrix, r=right: m.solve(r),
+            lambda c: fractions(c.entries()),
+        )
+        compare(
+            f"Denoiser at α = 4, Δ = 1/2, D = {degree}",
+            lambda degree=degree: fm.denoise(*LAWS, degree, set=POINT).coefficients,
+            [dense],
+            fractions,
+        )
+
+
+def at_point(values):
+    return [fm.Scalar(value).subs(alpha=9, Delta=2).to_fraction() for value in values]
+
+
+@row
+def symbolic_denoiser():
+    for degree in (8, 10):
+        system = peers.polynomial_system(fm.denoise(*LAWS, degree, solve=False))
+        others = [
+            ("plain Bareiss alone", 0.5, lambda s=system: peers.bareiss(*s), peers.read_bareiss)
+        ]
+        if HAS_SAGE and degree == 10:
+            solve = peers.sage_solver(*system)
+            others.append(
+                ("Sage's solve alone", 50, solve, lambda c: fractions(x(3, 2) for x in c))
+            )
+        work = f"Denoiser in α and Δ, D = {degree}"
+        compare(
+            work, lambda degree=degree: fm.denoise(*LAWS, degree).coefficients, others, at_point
+        )
+
+
+@row
+def large_denoiser():
+    system = peers.polynomial_system(fm.denoise(*LAWS, 15, solve=False))
+    command = ["-m", "freemoments", *EXAMPLE, "--format", "json", "--degree"]
+    compare(
+        "The same, D = 15, as a whole command",
+        lambda: process(*command, "15")[0],
+        [
+            (
+                "plain Bareiss alone",
+                4,
+                lambda: peers.bareiss(*system),
+                lambda c: peers.read_bareiss(c)[-1:],
+            )
+        ],
+        lambda output: at_point(json.loads(output)["coefficients"][-1:]),
+    )
+    seconds, (_, memory) = timed(lambda: process(*command, "20"))
+    show(f"The same, D = 20: {memory} MB, of 2,000 allowed", seconds)
+
+
+@row
+def start():
+    script = str(Path(__file__).with_name("run.py"))
+    process(script, "--version")  # builds the environment, if this is its first use
+    seconds, _ = timed(lambda: process(script, *EXAMPLE, "--degree", "3"))
+    show(
+        "The README's command",
+        seconds,
+        "`import sympy`",
+        timed(lambda: process("-c", "import sympy"))[0],
+        1,
+    )
+
+
+@row
+def commands():
+    graphs, point = "equivariant --group permutation --degree", "--set alpha=4 --set Delta=1/2"
+    signs = "--x rademacher --b rademacher"
+    for line in [
+        "moments a*b+b*a --let a=atoms(1:1/3,-2:1/2,5:1/6) --let b=atoms(0:1/4,3:3/4) --order 40",
+        "graphs --degree 8",
+        f"{graphs} 3",
+        f"{graphs} 4",
+        f"{graphs} 5 {signs} {point}",
+        f"{graphs} 6 {signs} {point}",
+        f"{graphs} 6 {signs} {point} --all-graphs",
+        f"{graphs} 8 {signs} {point}",
+        f"{graphs} 5 {signs} --finite --set n=100 --set r=25 --set Delta=1/2",
+        "equivariant --group orthogonal --degree 3 --finite",
+        f"equivariant --group orthogonal --degree 6 {point}",
+        "expect Tr(A^40) --let A=goe",
+        "expect Tr(A^20) --let A=real_wishart",
+        "babp --signal centered_wishart(4) --noise semicircle(1/10) --at 2 --digits 25",
+    ]:
+        seconds, (_, memory) = timed(lambda line=line: process("-m", "freemoments", *line.split()))
+        show(f"`{line}` ({memory} MB)", seconds)
+
+
+if __name__ == "__main__":
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print("| work | seconds | peer | its seconds | ratio | target |\n" + "| --- " * 6 + "|")
+    for name, function in ROWS.items():
+        if any(word in name for word in sys.argv[1:] or [""]):
+            function()

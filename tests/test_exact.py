@@ -1,0 +1,204 @@
+import pickle
+import random
+from fractions import Fraction
+
+import oracles
+import pytest
+import sympy
+
+import freemoments as fm
+from freemoments import Scalar, Series
+from freemoments.exact.decimals import decimal_text
+from freemoments.exact.hankel import hankel_matrix, solve_hankel
+from freemoments.exact.linear import determinant, solve_gram
+from freemoments.exact.polynomials import at_infinity, limit_at_infinity
+from freemoments.exact.vectors import dot
+
+LEAVES = ["a", "b", "sqrt(a)", "sqrt(2)", "sqrt(6)", "sqrt(1+b)", "3", "1/2", "(-5/7)"]
+POINT = {"a": Fraction(9, 5), "b": Fraction(4, 3)}
+
+
+def random_text(rng, depth=3):
+    if not depth:
+        return rng.choice(LEAVES)
+    left, right, operator = (
+        random_text(rng, depth - 1),
+        random_text(rng, depth - 1),
+        rng.choice("+-*/"),
+    )
+    return f"({left} / (1 + ({right})**2))" if operator == "/" else f"({left} {operator} {right})"
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_arithmetic_agrees_with_sympy_to_fifty_digits(seed):
+    text = random_text(random.Random(seed))
+    expected = sympy.sympify(text).subs(POINT)
+    for value in (
+        Scalar(text).to_sympy().subs(POINT),
+        Scalar(text).subs(_present(text)).to_sympy(),
+    ):
+        assert abs((value - expected).evalf(60, chop=True)) < sympy.Rational(1, 10**50)
+
+
+def _present(text):
+    return {name: POINT[name] for name in Scalar(text).parameters}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_form_is_canonical(seed):
+    rng = random.Random(seed)
+    x, y, z = (Scalar(random_text(rng, 2)) for _ in range(3))
+    first, second = (x + y) * z, z * y + x * z
+    assert (first, hash(first), str(first)) == (second, hash(second), str(second))
+    assert not z or first / z - y == x
+    assert pickle.loads(pickle.dumps(first)) == first
+    assert Scalar(first.to_sympy()) == first
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ("sqrt(2)*sqrt(3)", "sqrt(6)"),
+        ("1/(sqrt(2)+1)", "sqrt(2)-1"),
+        ("sqrt(12*a^3/b)", "2*a*sqrt(3)*sqrt(a)/sqrt(b)"),
+        ("sqrt((1+a)^2)", "1+a"),
+        ("sqrt(1-a^2)", "sqrt(1-a)*sqrt(1+a)"),
+        ("sqrt((1-a)^4)", "(1-a)^2"),
+        ("4^(-3/2)", "1/8"),
+    ],
+)
+def test_roots(left, right):
+    assert Scalar(left) == Scalar(right)
+
+
+@pytest.mark.parametrize(
+    "text", ["sqrt((1-a)^2)", "sqrt(sqrt(2))", "sqrt((1-a)*(1-b))", "sqrt(-1)", "2^(1/3)"]
+)
+def test_roots_that_cannot_be_decided_are_refused(text):
+    with pytest.raises(fm.FreeMomentsError):
+        Scalar(text)
+
+
+def test_rationals_behave_like_fractions():
+    assert {Scalar("1/2"): 1}[Fraction(1, 2)] == 1
+    assert sorted(map(Scalar, ["sqrt(2)", "7/5", "3/2"])) == list(
+        map(Scalar, ["7/5", "sqrt(2)", "3/2"])
+    )
+
+
+def test_substitution_is_chained_and_checked():
+    assert Scalar("a - 2*b").subs(a="b", b="1/c", unused=1) == Scalar("-1/c")
+    assert Scalar("sqrt(1+a)*c").subs(a="x^2+2*x", c="y") == Scalar("(1+x)*y")
+    with pytest.raises(fm.DomainError, match="vanishes at a = 1"):
+        Scalar("1/(1-a)").subs(a=1)
+    with pytest.raises(fm.InputError, match="did you mean alpha"):
+        Scalar("alpha").subs(alpah=1)
+
+
+@pytest.mark.parametrize("value", [0.5, sympy.Float(0.5), sympy.Symbol("x") * 0.5])
+def test_floats_are_refused(value):
+    with pytest.raises(fm.InputError, match="not exact"):
+        Scalar(value)
+
+
+def test_sympy_symbols_match_by_name():
+    positive = sympy.Symbol("alpha", positive=True)
+    assert Scalar(positive - sympy.Symbol("alpha")) == 0
+    assert Scalar(sympy.Symbol(r"\mu_{Y,4}")) == Scalar("mu_Y_4")
+    assert Scalar("sqrt(alpha)").to_sympy([positive]) ** 2 == positive
+
+
+def test_long_integers_print_and_parse():
+    value = Scalar(7) ** 20_000 / 3 + Scalar("x")
+    assert len(str(value)) > 16_000
+    assert Scalar(str(value)) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "digits", "expected"),
+    [
+        ("2/3", 3, "0.667"),
+        ("-999.6", 3, "-1.00e+3"),
+        ("sqrt(2)", 20, "1.4142135623730950488"),
+        ("sqrt(2) - 1414213562373/10^12", 3, "9.50e-14"),
+        ("1/8", 2, "0.13"),
+        ("120", 3, "120"),
+    ],
+)
+def test_decimals_are_rounded_correctly(text, digits, expected):
+    assert decimal_text(Scalar(text), digits) == expected
+
+
+def test_expansion_at_infinity():
+    assert at_infinity(Scalar("sqrt(n)/(1 + sqrt(n))"), "n", -1) == {
+        0: 1,
+        Fraction(-1, 2): -1,
+        -1: 1,
+    }
+    with pytest.raises(fm.DomainError, match="no limit"):
+        limit_at_infinity(Scalar("n^2/(n+1)"), "n")
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("scale", ["1", "1/(1+x)"])
+def test_series_inverses(seed, scale):
+    size = 30 if scale == "1" else 7
+    values = [Scalar(v) * scale for v in oracles.random_fractions(random.Random(seed), size)]
+    series = Series([0, 2, *values])
+    assert list(series.compose(series.reversion())) == [0, 1] + [0] * size
+    assert list(series.over_z() / series.over_z()) == [1] + [0] * size
+    with pytest.raises(fm.DomainError):
+        series[size + 2]
+
+
+@pytest.mark.parametrize("by_minors", [False, True])
+@pytest.mark.parametrize("seed", range(8))
+def test_gram_systems_with_dependent_vectors(seed, by_minors):
+    rng = random.Random(seed)
+    vectors = [
+        [Scalar(rng.choice(["0", "1", "2", "x", "1/(1+y)", "sqrt(2)"])) for _ in range(4)]
+        for _ in "abcd"
+    ]
+    target = vectors.pop()
+    if seed % 2:
+        vectors.insert(2, [a + b for a, b in zip(*vectors[:2], strict=True)])
+    gram, right = [[dot(a, b) for b in vectors] for a in vectors], [dot(a, target) for a in vectors]
+    solution = solve_gram(gram, right, by_minors)
+    assert [dot(row, solution.values) for row in gram] == right
+    assert solution.explained == dot(solution.values, right)
+    assert (2 in solution.kept) != bool(seed % 2) or not determinant(gram)
+
+
+@pytest.mark.parametrize(
+    ("law", "degree"),
+    [
+        ("centered_wishart(4) + semicircle(1/2)", 64),
+        ("centered_wishart(2/3) + semicircle(1/5)", 61),
+        ("uniform(-1, 3)", 60),
+        ("centered_wishart(a) + semicircle(d)", 11),
+        ("centered_wishart(2) + semicircle(d)", 12),
+        ("marchenko_pastur(1/q)", 12),
+        ("free_poisson(t, 2) + m", 11),
+    ],
+)
+def test_structured_hankel_solvers_solve_the_system(law, degree):
+    moments = [Scalar(1), *fm.parse_law(law).moments(2 * degree + 3)]
+    right = moments[degree + 3 :][: degree + 1]
+    solution = solve_hankel(moments[: 2 * degree + 1], right)
+    assert solution == solve_gram(hankel_matrix(moments[: 2 * degree + 1]), right, by_minors=True)
+    assert dot(moments, solution.values) == right[0]
+
+
+@pytest.mark.parametrize(
+    ("law", "degree"), [("atoms(0: 1/2, 1: 1/3, 5: 1/6)", 70), ("sparse(p)", 12)]
+)
+def test_large_singular_hankel_systems(law, degree):
+    moments = [Scalar(1), *fm.parse_law(law).moments(2 * degree)]
+    solution = solve_hankel(moments, moments[1 : degree + 2])
+    assert (solution.kept, list(solution.values)) == ((0, 1, 2), [0, 1] + [0] * (degree - 1))
+
+
+def test_determinant_exchanges_rows():
+    rows = [["0", "x", "1"], ["1/y", "0", "2"], ["3", "1", "0"]]
+    expected = sympy.Matrix(sympy.sympify(rows)).det()
+    assert determinant([list(map(Scalar, row)) for row in rows]) == Scalar(expected)
