@@ -12,6 +12,7 @@ import platform
 import random
 import subprocess
 import sys
+import tempfile
 import time
 from collections import deque
 from fractions import Fraction
@@ -47,13 +48,18 @@ def timed(function):
 
 
 def process(*arguments):
-    """Run Python; return its output, and its peak memory in megabytes."""
-    with subprocess.Popen([sys.executable, *arguments], stdout=subprocess.PIPE) as child:
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{arguments} failed")
-    return output, usage.ru_maxrss // (1024**2 if sys.platform == "darwin" else 1024)
+    return subprocess.run([sys.executable, *arguments], stdout=subprocess.PIPE, check=True).stdout
+
+
+def measured(*arguments):
+    """Return a process's time and its peak megabytes, taken by a small parent: a child starts large."""
+    program = (
+        "import resource, subprocess, sys, time; start = time.perf_counter(); "
+        "subprocess.run([sys.executable, *sys.argv[1:]], stdout=subprocess.DEVNULL, check=True); "
+        "print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    seconds, memory = process("-c", program, *arguments).split()
+    return float(seconds), int(memory) // (1024**2 if sys.platform == "darwin" else 1024)
 
 
 def show(work, ours, peer="", theirs=None, target=None):
@@ -91,23 +97,23 @@ def partitions():
         others.append(("haarpy", 5, lambda: count(haarpy.non_crossing_partitions(14)), int))
     compare("List NC(14)", lambda: count(fm.noncrossing_partitions(14)), others)
     program = "import freemoments as fm; sum(1 for _ in fm.noncrossing_partitions(14))"
-    seconds, (_, memory) = timed(lambda: process("-c", program))
+    seconds, memory = measured("-c", program)
     show(f"The same as a process: {memory} MB, of 200 allowed", seconds)
 
 
 @row
 def rational():
-    for order in (100, 1000):
-        generator = random.Random(order)
-        moments = [
-            Fraction(generator.randint(-9, 9), generator.randint(1, 9)) for _ in range(order)
-        ]
+    generator = random.Random(1000)
+    digits = [Fraction(generator.randint(-9, 9), generator.randint(1, 9)) for _ in range(1000)]
+    uniform = [Fraction(1, k) for k in range(2, 1002)]
+    for kind, moments in [("Random", digits[:100]), ("Random", digits), ("Uniform-law", uniform)]:
+        order = len(moments)
 
         def ours(moments=moments):
             cumulants = fm.cumulants_from_moments(moments)
             return cumulants, fm.moments_from_cumulants(cumulants)
 
-        routes = [("direct code", 0.5, peers.direct_round_trip)]
+        routes = [("direct code", 0.5, peers.direct_round_trip)] * (kind == "Random")
         routes += [("Sage", 1, peers.sage_round_trip)] * (HAS_SAGE and order == 1000)
         routes += [("SymPy", 300, peers.sympy_round_trip)] * (order == 100)
 
@@ -115,7 +121,7 @@ def rational():
             return [fractions(values) for values in pair]
 
         others = [(name, target, lambda f=f, m=moments: f(m), read) for name, target, f in routes]
-        compare(f"Rational moments to free cumulants and back, order {order}", ours, others, read)
+        compare(f"{kind} moments to free cumulants and back, order {order}", ours, others, read)
 
 
 @row
@@ -195,7 +201,7 @@ def large_denoiser():
     command = ["-m", "freemoments", *EXAMPLE, "--format", "json", "--degree"]
     compare(
         "The same, D = 15, as a whole command",
-        lambda: process(*command, "15")[0],
+        lambda: process(*command, "15"),
         [
             (
                 "plain Bareiss alone",
@@ -206,7 +212,7 @@ def large_denoiser():
         ],
         lambda output: at_point(json.loads(output)["coefficients"][-1:]),
     )
-    seconds, (_, memory) = timed(lambda: process(*command, "20"))
+    seconds, memory = measured(*command, "20")
     show(f"The same, D = 20: {memory} MB, of 2,000 allowed", seconds)
 
 
@@ -244,8 +250,45 @@ def commands():
         "expect Tr(A^20) --let A=real_wishart",
         "babp --signal centered_wishart(4) --noise semicircle(1/10) --at 2 --digits 25",
     ]:
-        seconds, (_, memory) = timed(lambda line=line: process("-m", "freemoments", *line.split()))
+        seconds, memory = measured("-m", "freemoments", *line.split())
         show(f"`{line}` ({memory} MB)", seconds)
+
+
+@row
+def scaling():
+    """Each input at a usual size, and at ten times that."""
+    generator = random.Random(0)
+    marker = '% freemoments: moments "marchenko_pastur(q)" --order 8\n'
+    inputs = {
+        "eigenvalues, to order 20": (
+            100_000,
+            lambda size: "\n".join(f"{generator.random():.18e}" for _ in range(size)),
+        ),
+        "displays in a paper": (
+            200,
+            lambda size: (marker + "\\[ \\mu_3 = u^2 + q, u = 1 + q \\]\n") * size,
+        ),
+        "terms in a formula": (
+            5000,
+            lambda size: marker + f"\\[ \\mu_1 = 1 {'+ q^2 - q^2' * (size // 2)} \\]",
+        ),
+        "equations in a display": (
+            500,
+            lambda size: marker + "\\[" + "\\mu_1 = 1 \\\\" * size + "\\]",
+        ),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "input.tex")
+        for name, (usual, text) in inputs.items():
+            words = (
+                ["moments", f'spectrum("{path}")', "--order", "20"]
+                if "eigen" in name
+                else ["verify", str(path)]
+            )
+            for size in (usual, 10 * usual):
+                path.write_text(text(size))
+                seconds, memory = measured("-m", "freemoments", *words)
+                show(f"{size:,} {name} ({memory} MB)", seconds)
 
 
 if __name__ == "__main__":

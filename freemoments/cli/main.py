@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -243,4 +244,5 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     """Run the command in ``sys.argv``."""
+    gc.set_threshold(100_000)  # long results make millions of tuples, and no cycles
     sys.exit(run(sys.argv[1:]))

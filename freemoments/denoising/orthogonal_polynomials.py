@@ -9,7 +9,7 @@ from freemoments.errors import DomainError, excerpt
 from freemoments.exact.hankel import hankel_matrix
 from freemoments.exact.linear import determinant
 from freemoments.exact.recurrence import hankel_minors
-from freemoments.exact.scalar import ONE, ZERO, Scalar
+from freemoments.exact.scalar import ONE, ZERO, Scalar, symbol
 from freemoments.exact.vectors import parameters_of
 from freemoments.laws.law import Law
 
@@ -34,7 +34,10 @@ def check_degree(degree: int | None, *laws: Law) -> int:
     degree = limits.whole_number(degree, "the degree")
     limits.check("degree", degree, "the degree")
     if degree > 4:
-        symbols = len(parameters_of(value for law in laws for value in law.moments(8)))
+        samples = (
+            law.moments(8) if not law.is_genuine else map(symbol, law.parameters) for law in laws
+        )
+        symbols = len(parameters_of(value for sample in samples for value in sample))
         ceiling = limits.by_symbols((1000, 100, 30, 16, 12, 10, 8, 8, 6, 6, 6, 6, 5), symbols)
         limits.check("degree", degree, f"with {symbols} or more symbols, the degree", ceiling)
     return degree

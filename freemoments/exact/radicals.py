@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from math import prod
 
 from freemoments import limits
@@ -30,6 +31,7 @@ def _radicand(ring: Ring, polynomial: Scalar) -> Radicand:
     return tuple(sorted(terms))
 
 
+@lru_cache(maxsize=64)
 def square_root(value: Scalar) -> Scalar:
     """Return the positive square root, taking the parameters under it to be positive."""
     value = value._trimmed()

@@ -137,20 +137,36 @@ class Series:
         diagonal = (self.over_z() * scale).diagonal(-1, -1)
         return Series((ZERO, *(c / (k + 1) for k, c in enumerate(diagonal)))).rescaled(scale)
 
-    def diagonal(self, slope: int, offset: int) -> list[Scalar]:
-        """List, for each ``k``, the coefficient of ``z**k`` in ``self**(slope*k + offset)``.
+    def diagonal(self, slope: int, offset: int, start: int = 0) -> list[Scalar]:
+        """List the coefficient of ``z**k`` in ``self**(slope*k + offset)``, for each ``k >= start``.
 
         The constant term must be 1, and ``slope`` and ``offset`` are 1 or -1.
         """
         if self._is_rational:
-            return _rational_diagonal(self, slope, offset)
+            return _rational_diagonal(self, slope, offset)[start:]
         scale = self.clearing_scale()  # polynomials need no gcds
-        columns = _power_table((ZERO, *self.rescaled(scale).coefficients[1:]), len(self) - 1)
-        values = (
-            dot((Scalar(binomial(slope * k + offset, j)) for j in range(k + 1)), column)
-            for k, column in enumerate(columns)
+        _, linear, *tail = self.rescaled(scale)
+        # Expand (1 + linear*z + tail)**e in powers of the tail, which have far fewer terms.
+        table, steps = (
+            _power_table((ZERO, ZERO, *tail), len(self) // 2),
+            powers(linear, len(self) - 1),
         )
-        return list(Series(values).rescaled(1 / scale))
+        values = []
+        for k in range(start, len(self)):
+            e = slope * k + offset
+            leading = [binomial(e, j) for j in range(k // 2 + 1)]
+            parts = [
+                dot(
+                    (
+                        Scalar(c * binomial(e - j, i))
+                        for j, c in enumerate(leading[: (k - i) // 2 + 1])
+                    ),
+                    table[k - i],
+                )
+                for i in range(k + 1 if linear else 1)
+            ]
+            values.append(dot(parts, steps) / scale**k)
+        return values
 
 
 def _from_native(polynomial: Native, length: int) -> Series:
@@ -158,13 +174,13 @@ def _from_native(polynomial: Native, length: int) -> Series:
 
 
 def _power_table(series: Sequence[Scalar], highest: int) -> list[list[Scalar]]:
-    """Return ``table[k][j]``, the coefficient of ``z**k`` in ``series**j``, for ``j <= k``."""
+    """Return ``table[k][j]``, the coefficient of ``z**k`` in ``series**j``, up to the last ``j`` that has one."""
     support = [i for i, coefficient in enumerate(series) if coefficient]
-    table = [[ONE]]
+    table, lowest = [[ONE]], min(support, default=len(series))
     for k in range(1, len(series)):
         column = [ZERO]
-        for j in range(1, min(k, highest) + 1):
-            steps = [i for i in support if i <= k - j + 1]
+        for j in range(1, min(k // lowest, highest) + 1):
+            steps = [i for i in support if i <= k - (j - 1) * lowest]
             column.append(dot([series[i] for i in steps], [table[k - i][j - 1] for i in steps]))
         table.append(column)
     return table
@@ -179,12 +195,11 @@ def _reciprocal(polynomial: Native, length: int) -> Native:
 
 
 def _growth(series: Series) -> Native:
-    """Guess an integer ``d`` whose powers clear most denominators. It affects speed alone."""
+    """Find an integer whose ``k``-th power divides denominator ``k``. It affects speed alone."""
     scale = fmpz(1)
-    for k, coefficient in enumerate(series.coefficients[:5]):
-        left = (coefficient._top * scale**k).q
-        root = left.root(max(k, 1))
-        scale *= root if root**k == left else left if k < 3 else 1
+    for k, coefficient in enumerate(series.coefficients[1:5], 1):
+        for factor, times in (coefficient._top * scale**k).q.factor(trial_limit=100):
+            scale *= factor ** (times // k)
     return scale
 
 
@@ -194,24 +209,24 @@ def _rational_diagonal(series: Series, slope: int, offset: int) -> list[Scalar]:
     The giant steps run from the highest power down, so that each is shorter than the last.
     """
     length, scale = len(series), _growth(series)
-    forward = fmpq_poly([c._top * scale**k for k, c in enumerate(series)])
-    backward = _reciprocal(forward, length)
-    if slope < 0:
-        forward, backward, offset = backward, forward, -offset
+    base = fmpq_poly([c._top * scale**k for k, c in enumerate(series)])
     stride = max(1, isqrt(length // 3))
-    steps = [fmpq_poly([1]), backward]
-    while len(steps) <= stride:
-        steps.append(steps[-1].mul_low(backward, length))
+    steps = [fmpq_poly([1]), base if slope < 0 else _reciprocal(base, length)]
+    for k in range(2, stride + 1):  # a square is cheaper than a product
+        steps.append(steps[k // 2].mul_low(steps[k - k // 2], length))
     babies = [(step.numer().coeffs(), step.denom()) for step in steps[:stride]]
-    exponent = length - 1 + offset
-    giant = forward.pow_trunc(exponent, length) if exponent >= 0 else backward
-    result = [ZERO] * length
-    for top in range(length - 1, -1, -stride):
+    # Order k needs steps[1] to the power -(k + shift): a multiple of the stride, and a baby step.
+    shift = slope * offset
+    strides = -(-(length - 1 + shift) // stride)
+    giant = _reciprocal(steps[stride], length).pow_trunc(max(strides, 0), length)
+    result = [ONE] * length
+    for top in range(strides * stride - shift, 0, -stride):
         numerators = giant.numer().coeffs()
-        numerators += [fmpz()] * (top + 1 - len(numerators))
-        for k, (baby, denominator) in zip(range(top, -1, -1), babies, strict=False):
-            summed = sum(map(mul, baby, numerators[k::-1]), fmpz())
-            result[k] = from_native(None, fmpq(summed, denominator * giant.denom() * scale**k))
-        if top >= stride:
+        numerators += [fmpz()] * (length - len(numerators))
+        for k, (baby, denominator) in zip(range(top, 0, -1), babies, strict=False):
+            if k < length:
+                summed = sum(map(mul, baby, numerators[k::-1]), fmpz())
+                result[k] = from_native(None, fmpq(summed, denominator * giant.denom() * scale**k))
+        if top > stride:
             giant = giant.mul_low(steps[stride], top - stride + 1)
     return result

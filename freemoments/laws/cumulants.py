@@ -24,6 +24,7 @@ __all__ = [
     "check_kind",
     "check_order",
     "cumulants_from_moments",
+    "last_free_term",
     "listed_values",
     "moment_by_partitions",
     "moments_from_cumulants",
@@ -94,11 +95,20 @@ def _convert(sequence: Iterable[Value], kind: Kind, to_moments: bool) -> list[Sc
     if kind == "boolean":  # M = 1 / (1 - B)
         sign = -1 if to_moments else 1
         return list(Series([ONE, *(sign * value for value in given)]).reciprocal().over_z() * -sign)
-    # Lagrange's inversion of M(z) = C(z M(z)).
-    if to_moments:
-        return [c / (k + 1) for k, c in enumerate(Series([ONE, *given]).diagonal(1, 1)) if k]
-    diagonal = Series([ONE, *given]).diagonal(-1, 1)
-    return given[:1] + [c / (1 - k) for k, c in enumerate(diagonal) if k > 1]
+    return _lagrange(given, to_moments, 1)
+
+
+def _lagrange(given: Sequence[Scalar], to_moments: bool, start: int) -> list[Scalar]:
+    """Invert ``M(z) = C(z M(z))``, for the orders from ``start``."""
+    slope = 1 if to_moments else -1
+    diagonal = Series([ONE, *given]).diagonal(slope, 1, start)
+    return [c / (slope * k + 1) if k > 1 else given[0] for k, c in enumerate(diagonal, start)]
+
+
+def last_free_term(given: Sequence[Scalar], to_moments: bool) -> Scalar:
+    """Return the moment, or the free cumulant, of order ``len(given)``, without the lower ones."""
+    check_order(len(given), given)
+    return _lagrange(given, to_moments, len(given))[0]
 
 
 def _classical(given: Sequence[Scalar], to_moments: bool) -> list[Scalar]:

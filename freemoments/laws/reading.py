@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from freemoments import limits
-from freemoments.errors import InputError, excerpt, suggestion
+from freemoments.errors import FreeMomentsError, InputError, excerpt, suggestion
 from freemoments.exact.scalar import ONE, Scalar
 from freemoments.files import locate
 from freemoments.laws import catalogue, variables
@@ -21,7 +21,7 @@ from freemoments.laws.law import Law
 from freemoments.laws.polynomials import combine
 from freemoments.laws.spectrum import spectrum
 from freemoments.laws.spelling import spell_laws
-from freemoments.syntax.evaluator import Evaluator, located
+from freemoments.syntax.evaluator import ELSEWHERE, Evaluator, located
 from freemoments.syntax.names import GREEK
 from freemoments.syntax.parser import parse_text
 from freemoments.syntax.settings import Assignments, Settings, named_items
@@ -197,7 +197,11 @@ class LawReader(Evaluator):
             if kinds != ["string"]:
                 raise InputError("""spectrum takes a quoted file name: 'spectrum("values.txt")'""")
             file, folders = given[0].text, _folders.get()
-            return spectrum(file, found_at=None if folders is None else locate(file, folders))
+            try:
+                return spectrum(file, found_at=None if folders is None else locate(file, folders))
+            except FreeMomentsError as error:
+                error.position = ELSEWHERE
+                raise
         if name in _GENERIC:
             if kinds not in ([], ["name"], ["string"]):
                 raise InputError(f"{name} takes one label or none, as in {name}(Y)")

@@ -12,7 +12,13 @@ from freemoments.errors import DomainError, InputError, excerpt
 from freemoments.exact.scalar import Scalar, Value, symbol
 from freemoments.exact.substitution import substitute
 from freemoments.exact.vectors import aligned, dot, powers, total
-from freemoments.laws.cumulants import Kind, check_kind, listed_values, moments_from_cumulants
+from freemoments.laws.cumulants import (
+    Kind,
+    check_kind,
+    last_free_term,
+    listed_values,
+    moments_from_cumulants,
+)
 from freemoments.laws.law import Edges, Law
 from freemoments.syntax.settings import Settings
 from freemoments.syntax.values import parse_name
@@ -143,6 +149,11 @@ class Generic(_Given):
     def _given(self, order: int) -> Sequence[Scalar]:
         limits.check("symbols", order, "the number of symbols of a generic law")
         return aligned(map(self._entry, range(1, order + 1)))
+
+    def cumulant(self, order: int, kind: Kind = "free") -> Scalar:
+        if self.kind is None and kind == "free" and limits.whole_number(order, "the order") > 20:
+            return last_free_term(self.moments(order), to_moments=False)
+        return super().cumulant(order, kind)
 
     @property
     def symbols_made(self) -> list[str]:

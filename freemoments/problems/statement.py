@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from freemoments.errors import DomainError
-from freemoments.exact.scalar import Scalar, symbol
+from freemoments.errors import DomainError, LimitError
+from freemoments.exact.scalar import ONE, Scalar, symbol
 from freemoments.laws.law import Law
 from freemoments.laws.spectrum import Spectrum
 from freemoments.laws.variables import Generic
@@ -62,13 +63,19 @@ class Statement:
 def law_names(law: Law, order: int, label: str = "") -> dict[str, Family]:
     """Bind ``mu_k``, ``m_k`` and ``kappa_k``, with a label if there are several laws."""
 
+    def term(sequence: Callable[[int], Sequence[Scalar]], k: int) -> Scalar:
+        if k & (k - 1) == 0:  # a paper asks for one order after another, so look ahead
+            with suppress(DomainError, LimitError):
+                sequence(min(2 * k, order))
+        return sequence(k)[-1]
+
     def cumulant(k: int) -> Scalar:
         if not k:
             raise DomainError("cumulants start at order 1")
-        return law.cumulant(k)
+        return term(law.cumulants, k)
 
     listed, suffix = (range(1, order + 1),), f"_{label}" if label else ""
-    moments = Family(listed, law.moment)
+    moments = Family(listed, lambda k: term(law.moments, k) if k else ONE)
     return {
         f"mu{suffix}": moments,
         f"m{suffix}": moments,

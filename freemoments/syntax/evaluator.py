@@ -19,7 +19,10 @@ from freemoments.exact.vectors import total
 from freemoments.syntax.indices import assignments, expand_dots, summed_bases
 from freemoments.syntax.tree import Node
 
-__all__ = ["Evaluator", "located"]
+__all__ = ["ELSEWHERE", "Evaluator", "located"]
+
+#: The position of an error whose message already says where its cause is.
+ELSEWHERE = -1
 
 
 @contextmanager
@@ -28,7 +31,7 @@ def located(text: str) -> Iterator[None]:
     try:
         yield
     except FreeMomentsError as error:
-        if error.position is None or str(error).endswith("^"):
+        if error.position is None or error.position == ELSEWHERE or str(error).endswith("^"):
             raise
         start = max(0, error.position - 50)
         shown = "".join(c if c.isprintable() else " " for c in text[start : start + 76])

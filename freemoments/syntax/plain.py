@@ -28,6 +28,7 @@ def _python_power(power: tuple[str | Scalar, int]) -> str:
     return f"{base}" if halves == 2 else f"{base}**{halves // 2}"
 
 
+@lru_cache(maxsize=2)  # the values of a result often share a long denominator
 def _python_sum(polynomial: Scalar) -> str:
     parts = []
     for is_negative, digits, powers in ordered_terms(polynomial):

@@ -83,7 +83,7 @@ class Checker:
             for definition in (d for d in display.definitions if not d.is_used):
                 base = definition.name.partition("_")[0]
                 is_quantity = any(base == name.partition("_")[0] for name in families)
-                if is_quantity or sum(token.text == base for token in tokens) < 2:
+                if is_clean or is_quantity or tokens[base] < 2:
                     hint = suggestion(definition.name, filter(None, families))
                     if f"{base}tilde" in families:
                         hint = rf"; {base} is a parameter here, so write \tilde on the quantity"

@@ -156,27 +156,21 @@ def attach_conditions(display: Marked, report: Report) -> None:
     A range serves the equations before it on one printed line; or if it comes first, those after.
     """
     indices = {name for entry in display.entries for name in entry.indices}
-    pending = [entry for entry in display.entries if entry.node is not None]
+    by_node = {id(entry.node): entry for entry in display.entries}
+    nodes = [entry.node for entry in display.entries if entry.node is not None]
     equations: list[Entry] = []
+    line: list[Entry] = []  # the equations on the latest printed line
     leading: list[Condition] = []
-    while pending:
-        nodes = [entry.node for entry in pending if entry.node is not None]
+    while nodes:
         conditions = take_conditions(nodes, indices)
-        kept = {id(node) for node in nodes}
-        left_over = nodes[: len(nodes) - sum(id(entry.node) in kept for entry in pending)]
-        pending = [
-            *(Entry(n, [], 0) for n in left_over),
-            *(e for e in pending if id(e.node) in kept),
-        ]
         leading += conditions * (not equations)
-        for entry in (entry for entry in equations if entry.row == equations[-1].row):
+        for entry in line if conditions else ():
             taken = {name for condition in entry.conditions for name in condition.names}
             entry.conditions += [c for c in conditions if c.names.isdisjoint(taken)]
-        if not pending:
+        if not nodes:
             break
-        entry = pending.pop(0)
-        node = entry.node
-        assert node is not None
+        node = nodes.pop(0)
+        entry = by_node.get(id(node), Entry(node, [], 0))
         node = node.children[0] if node.kind == "brackets" and len(node.children) == 1 else node
         if equations and node.kind == "chain" and _on_parameters(node, display.bindings):
             if "=" not in node.text.split():  # an identity holds whatever is assumed
@@ -185,13 +179,14 @@ def attach_conditions(display: Marked, report: Report) -> None:
         elif node.kind == "chain" and entry.signs:
             entry.conditions += leading
             equations.append(entry)
+            line = [*line, entry] if line and line[0].row == entry.row else [entry]
             continue
-        elif node.kind == "dots" and not pending:
+        elif node.kind == "dots" and not nodes:
             continue
         else:
             cause = f"{excerpt(spelt(node), 40)} is no equation; is an operator or = missing?"
         report(InputError(cause), node.position)
-        for earlier in (earlier for earlier in equations if earlier.row == equations[-1].row):
+        for earlier in line:
             earlier.is_doubtful = True
     for entry in equations:
         entry.conditions = [c for c in entry.conditions if c.names <= set(entry.indices)]
