@@ -155,16 +155,10 @@ class Series:
         for k in range(start, len(self)):
             e = slope * k + offset
             leading = [binomial(e, j) for j in range(k // 2 + 1)]
-            parts = [
-                dot(
-                    (
-                        Scalar(c * binomial(e - j, i))
-                        for j, c in enumerate(leading[: (k - i) // 2 + 1])
-                    ),
-                    table[k - i],
-                )
-                for i in range(k + 1 if linear else 1)
-            ]
+            parts = []
+            for i in range(k + 1 if linear else 1):
+                ways = (Scalar(c * binomial(e - j, i)) for j, c in enumerate(leading))
+                parts.append(dot(table[k - i], ways))
             values.append(dot(parts, steps) / scale**k)
         return values
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -75,9 +76,7 @@ class Checker:
     def _report_unused(self) -> None:
         # A use may hide in a formula that is already reported, or past the index at which one failed.
         is_clean = all(claim.verdict == "holds" for _, claim in self._claims)
-        tokens = (
-            [] if is_clean else [token for display in self.displays for token in display.tokens]
-        )
+        tokens = Counter(token.text for display in self.displays for token in display.tokens)
         for display in self.displays:
             families = display.bindings.families
             for definition in (d for d in display.definitions if not d.is_used):
