@@ -168,7 +168,7 @@ def _from_native(polynomial: Native, length: int) -> Series:
 
 
 def _power_table(series: Sequence[Scalar], highest: int) -> list[list[Scalar]]:
-    """Return ``table[k][j]``, the coefficient of ``z**k`` in ``series**j``, up to the last ``j`` that has one."""
+    """Return ``table[k][j]``, the coefficient of ``z**k`` in ``series**j``, without trailing zeros."""
     support = [i for i, coefficient in enumerate(series) if coefficient]
     table, lowest = [[ONE]], min(support, default=len(series))
     for k in range(1, len(series)):
