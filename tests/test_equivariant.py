@@ -170,4 +170,4 @@ def test_version_one_checkpoints_keep_opening(tmp_path):
     best = permutation(
         3, set={"alpha": 2}, checkpoint=folder, progress=lambda *step: computed.append(step)
     )
-    assert (best.mmse, computed) == (permutation(3, set={"alpha": 2}).mmse, [])
+    assert (best.mmse, computed) == (permutation(3, set={"alpha": 2}).mmse, [(4, 4)])

@@ -190,3 +190,8 @@ def test_threads_agree_and_flint_is_left_alone():
 def test_a_sequence_must_have_an_order(values):
     with pytest.raises(fm.InputError, match="list of values"):
         fm.from_moments(values)
+
+
+def test_an_argument_pasted_from_a_paper():
+    law = fm.parse_law(r"from_moments(1+\alpha \\ &\quad +\mu_{Y,4} \,., beta)")
+    assert law.moments(2) == (Scalar("1 + alpha + mu_Y_4"), Scalar("beta"))

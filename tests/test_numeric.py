@@ -223,3 +223,16 @@ def test_a_projection_is_in_doubt_only_in_the_kernel(noise, mmse):
     # With q = 4 the kernel has mass 3/4, and a third of it is signal: the error is 3/4 * 2/9.
     result = fm.babp("bernoulli(1/2)", f"marchenko_pastur({noise})", channel="multiplicative", at=1)
     assert texts([result.mmse, result.points[0].denoiser]) == [rounded(mmse), rounded("1")]
+
+
+@pytest.mark.parametrize(
+    ("signal", "noise", "channel"),
+    [
+        ("rademacher", "-marchenko_pastur(2)", "additive"),  # two atoms of 1/2 meet in a pole
+        ("rademacher", "uniform(-1, 2)", "additive"),  # a symmetric gap
+        ("arcsine(5, 6)", "uniform(0, 1/2)", "multiplicative"),  # an edge at 0 that is no power
+    ],
+)
+def test_awkward_supports(signal, noise, channel):
+    limit = float(fm.babp(signal, noise, channel=channel).mmse)
+    assert limit < float(fm.denoise(signal, noise, 70, channel=channel).mmse) < 1.1 * limit

@@ -102,6 +102,8 @@ class Run:
         """Return ``task(k)`` for each ``k`` below ``count``. ``problem`` must determine them all."""
         store = None if self.checkpoint is None else _Checkpoint(Path(self.checkpoint), problem)
         done = {k: row for k in range(count) if store and (row := store.load(k)) is not None}
+        if self.progress and len(done) == count:
+            self.progress(count, count)
         for index, row in self._computed(task, [k for k in range(count) if k not in done]):
             done[index] = row
             if store:

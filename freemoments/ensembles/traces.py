@@ -13,7 +13,7 @@ from freemoments import limits
 from freemoments.ensembles.loop_equations import LoopEquations, Traces
 from freemoments.ensembles.model import Parameters
 from freemoments.errors import InputError, UnsupportedError, excerpt, suggestion
-from freemoments.exact.scalar import ONE, ZERO, Scalar, symbol
+from freemoments.exact.scalar import ONE, ZERO, Scalar
 from freemoments.exact.vectors import dot, parameters_of, total
 from freemoments.syntax.evaluator import Evaluator, located
 from freemoments.syntax.parser import parse_text
@@ -117,7 +117,8 @@ class TraceReader(Evaluator):
         self._parameters = Parameters(self.settings)
         self._equations = LoopEquations(self._parameters.n)
         self._letters: dict[str, str] = {}
-        self._names: set[str] = set()  # which of the model's matrices the problem uses
+        #: Whether ``S``, ``Z`` or ``Y`` of the model has occurred.
+        self.uses_model = False
         for name, kind in self.let.items():
             if kind not in ENSEMBLES:
                 known = ", ".join(ENSEMBLES)
@@ -127,18 +128,7 @@ class TraceReader(Evaluator):
 
     @cached_property
     def _model(self) -> GaussianModel:
-        uses_noise = not self._names.isdisjoint("YZ")
-        noise = self._parameters.noise if uses_noise else symbol("Delta")
-        return GaussianModel(self._equations, self._r, noise)
-
-    @property
-    def uses_model(self) -> bool:
-        """Whether ``S``, ``Z`` or ``Y`` of the model occurs."""
-        return bool(self._names)
-
-    @property
-    def _r(self) -> Scalar:
-        return self._parameters.r if self._names != {"Z"} else ONE
+        return GaussianModel(self._equations, self._parameters.r, self._parameters.noise)
 
     def _matrix(self, letter: str, factor: Scalar = ONE) -> TracePolynomial:
         return TracePolynomial(self._equations, {(letter, ()): factor})
@@ -154,8 +144,9 @@ class TraceReader(Evaluator):
         if name in ("S", "Z", "Y"):
             if name == "Y" and not self.let.keys().isdisjoint("SZ"):
                 raise InputError("Y is S + Z of the model, but --let gives S or Z another meaning")
+            self.uses_model = True
             letter = {"S": self._model.signal, "Z": self._model.noise, "Y": self._model.observed}
-            return self._matrix(letter[name], 1 / (parameters.n * self._r).sqrt())
+            return self._matrix(letter[name], 1 / (parameters.n * parameters.r).sqrt())
         if name in ("n", "r", "Delta"):
             return getattr(parameters, "noise" if name == "Delta" else name)
         if name == "alpha":
@@ -179,16 +170,10 @@ class TraceReader(Evaluator):
 
     def read(self, *texts: str) -> list[TracePolynomial]:
         """Read the expressions of one problem."""
-        trees = []
+        polynomials = []
         for text in map(str, texts):
             with located(text):
-                trees.append(parse_text(text, ("Tr", "tr")))
-        names = {node.text for tree in trees for node in tree.walk() if node.kind == "name"}
-        self._names = names & {"S", "Z", "Y"} - self.let.keys()
-        polynomials = []
-        for text, tree in zip(texts, trees, strict=True):
-            with located(str(text)):
-                polynomials.append(self._matrix("") * self.evaluate(tree))
+                polynomials.append(self._matrix("") * self.evaluate(parse_text(text, ("Tr", "tr"))))
         self.settings.see(parameters_of(x for p in polynomials for x in p.terms.values()))
         self.settings.refuse_unused()
         return polynomials

@@ -190,6 +190,7 @@ class FreePower(Variable):
             )
         self.base, self.exponent = base, exponent
         self.arguments = (exponent, *(value for law in base.walk() for value in law.arguments))
+        limits.check("letters", len(self.arguments), "the number of parts in a law", 20_000)
 
     def _cumulants(self, order: int, kind: Kind) -> Sequence[Scalar]:
         if kind != "free":

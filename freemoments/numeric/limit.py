@@ -153,9 +153,10 @@ class Limit:
             try:
                 values = self.pointwise.sample(x)
             except NotConverged:  # a node may be the zero of G in the middle of a symmetric gap
-                if not self._search or self.pointwise.sample(x := x + margin).density:
-                    raise
-                raise _GapFound(x) from None
+                for beside in (x + (high - x) / 30**k for k in range(1, 8) if self._search):
+                    if not self.pointwise.sample(beside).density:
+                        raise _GapFound(beside) from None
+                raise
             if not values.density and self._search and min(x - low, high - x) > margin:
                 raise _GapFound(x)
             return values

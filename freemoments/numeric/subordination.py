@@ -54,6 +54,7 @@ class Convolution(Transform):
         self.is_whole_line = first.is_whole_line or second.is_whole_line
         self.is_cut_off = first.is_cut_off or second.is_cut_off
         self._last: State | None = None
+        self._rounding = 1000 * self.precision.mp.eps * self.reach
         self._tolerance = self.precision.tolerance / 10**4  # the last step squares it
         heaviest = max((w for _, w in second.atoms), default=0)
         #: Each atom of the result, with its weight, and the atom of the first law that it is from.
@@ -85,7 +86,9 @@ class Convolution(Transform):
             except ZeroDivisionError:
                 return None
             size = abs(step)
-            if size <= (w.imag / 1000 if is_rough else self._tolerance * abs(w)):
+            # Next to a pole of the density, rounding error is magnified and sets a floor.
+            is_floor = size * abs(margin) < self._rounding and size < w.imag / 10**8
+            if is_floor or size <= (w.imag / 1000 if is_rough else self._tolerance * abs(w)):
                 w, first, outer = w + step, first + across * step, outer + outer_slope * step
                 break
             setbacks += previous is not None and size > previous * 0.9

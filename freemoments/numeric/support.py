@@ -122,6 +122,11 @@ class Search:
         """
         transform, precision, size = self.transform, self.precision, abs(outside - inside)
 
+        if inside * outside < 0:  # an edge at 0 is common, and may be no power
+            near = precision.tolerance * inside / 100
+            if density_at(transform, near) and not density_at(transform, -near):
+                return precision.mp.zero, -near
+
         def ratio(x: Real) -> Real:
             value, slope = transform(x)
             return (1 / value).imag / ((slope / value**2).imag or precision.noise)

@@ -180,7 +180,8 @@ class Scanner:
             for argument, (end, place) in zip(*_arguments(reader), strict=True):
                 while argument and argument[-1][0] in words.SIZES:
                     argument.pop()
-                self.tokens += self.inner(argument, None)
+                tokens = self.inner(argument, None)  # pasted text may keep its closing punctuation
+                self.tokens += tokens[:-1] if tokens[1:] and tokens[-1].kind == "STOP" else tokens
                 self.emit(*words.SYMBOLS[end], place)
         elif name == "sqrt" or (name in self.functions and opening == "{"):
             self.emit("ERROR", f"{name} needs round brackets, as in {name}(2)", position)
