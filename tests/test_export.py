@@ -18,6 +18,7 @@ COMMANDS = [
     "partitions 4",
     "partitions 24 --blocks 1",
     "partitions 300 --count",
+    'moments "from_moments(mu_1, mu_2, mu_3, 2*mu_4)" --order 4',
     'moments "2*generic_moments()" --order 3',
     'moments "semicircle(rate) + uniform(x1, 3/7)" --order 14',
     'moments "semicircle(10^40/3^50)" --order 8',

@@ -111,6 +111,39 @@ TRUE = [
         2,
     ),
     (CATALAN + r"\[ \mu_{2k} = k, \quad k = 1, «2» \]", 1),
+    (NARAYANA + r"\[ \kappa_{k+1} = q^«1» \kappa_k \]", 1),
+    (NARAYANA + r"\[ \sum_{j=1}^k \kappa_j = 1 + q + q^2 + \dots + q^{k-«1»} \]", 1),
+    (CATALAN + r"\[ \kappa_{i+j} = \kappa_j - 1, \qquad 2 \le i, j \le «2» \]", 1),
+    (
+        NARAYANA
+        + r"\begin{align} \mu_2 &= m_2 & \kappa_2 &= q \\ &= «1» + q & &= \mu_2 - 1 \end{align}",
+        4,
+    ),
+    (NARAYANA + r"\begin{align} \mu_2 &= 1 & \kappa_2 &= 0 \\ &\quad + q & &+ «1»q \end{align}", 2),
+    (
+        NARAYANA
+        + r"\begin{align} \mu_2 &= m_2, \quad \mu_1 = 1 \\ &= «1»+q && \text{by Lemma 2} \end{align}",
+        3,
+    ),
+    (
+        NARAYANA
+        + r"For \(q=1\) too \[ \kappa_3 = q^«2» \hspace{1cm} \kappa_2 = q \;\;\; \mu_1 = 1 \]",
+        3,
+    ),
+    (
+        NARAYANA
+        + r"\[ \left\{ \begin{aligned} \mu_1 &= 1 \\ \mu_2 &= «1»+q \end{aligned} \right. \]",
+        2,
+    ),
+    (NARAYANA + r"\[ \sum_{j=1}^k \kappa_j = \frac{«1»-q^k}{1-q} \]", 1),
+    (CATALAN + r"\[ \forall k \geq 3: \kappa_k = \lfloor «2»/k \rfloor \]", 1),
+    (CATALAN + r"\[ \mu_k = «0» \quad \text{if $k$ is odd and $k \geq 3$} \]", 1),
+    (
+        CATALAN + r"\begin{align} \text{for odd } k, \quad & \mu_k = 0 \\"
+        r"\text{for } k \text{ even} \quad & \mu_k = \frac{«2»}{k+2} \binom{k}{k/2} \end{align}",
+        2,
+    ),
+    (DENOISE + r"\[ \mu_{Y,p+q} = «1» M_{p,q} \]", 1),
     (
         NARAYANA
         + r"\begin{align} \mu_2(q) &= 1+q & -\mu_1 &= -1 \intertext{and} \kappa_2 &= «1»q \end{align}",
@@ -223,6 +256,10 @@ def test_the_verdict_says_how_far_an_index_was_checked(check):
         (
             NARAYANA + r"\[ \kappa_k = q^{k-1}, \quad k = 1, \dots, 6, \quad \mu_1 + 5 \]",
             "no equation",
+        ),
+        (
+            NARAYANA + r"\begin{subequations} \[ \mu_1 = 1 \] \begin{odd} \mu_2 = 7 \end{odd}",
+            "no display",
         ),
         (r"\input{paper}", "reads itself"),
         (r"\input{absent}", "no file"),

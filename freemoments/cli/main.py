@@ -52,16 +52,15 @@ def _settle_format(options: _Options) -> None:
 def _compute(name: str, options: _Options) -> int:
     _settle_format(options)
     command = COMMANDS[name]
-    if name == "equivariant" and options["group"] == "permutation":
+    saved = {"checkpoint": options["checkpoint"]} if name == "equivariant" else {}
+    if options.get("group") == "permutation":
         from freemoments.cli.workers import long_run
 
-        is_long = options["degree"] >= (
-            5 if options["finite"] else 7 if options["all_graphs"] else 9
-        )
-        with long_run(use_pool=is_long) as arguments:
-            result = command.run(options, checkpoint=options["checkpoint"], **arguments)
+        long_from = 5 if options["finite"] else 7 if options["all_graphs"] else 9
+        with long_run(use_pool=options["degree"] >= long_from) as arguments:
+            result = command.run(options, **saved, **arguments)
     else:
-        result = command.run(options, **{k: options[k] for k in ["checkpoint"] if k in options})
+        result = command.run(options, **saved)
     _write(result, options, is_rounded=name == "babp")
     return 0
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Any
 
 from freemoments.denoising.channels import Channel, ChannelName
@@ -16,7 +16,7 @@ from freemoments.exact.scalar import ONE, Scalar, Value
 from freemoments.laws.law import Law
 from freemoments.laws.reading import LawLike, LawReader
 from freemoments.problems.statement import Statement, law_names
-from freemoments.report.model import Block, Fact, Family, Quantities, Report
+from freemoments.report.model import Block, Fact, Family, Number, Quantities, Report
 from freemoments.report.result import Result
 from freemoments.syntax.settings import Assignments
 
@@ -115,20 +115,19 @@ class Denoiser(Result):
             r"The coefficients solve $M c = R$, and $\mathrm{MMSE} = \varphi(S^2) - \sum_p c_p R_p$. "
             r"$\mu$ are moments and $\kappa$ free cumulants. Parameters under a root are positive.",
         ]
-        if any(value.parameters for value in self.hankel[-1]) and self.solution is not None:
-            conventions.append("The formulas hold wherever $M$ is invertible." * (atoms > degree))
+        if self.solution is not None and any(value.parameters for value in self.hankel[-1]):
+            conventions.append("The formulas hold wherever the rank of $M$ does not drop.")
         title = f"Best polynomial denoiser of degree {degree}, {self.channel.name} noise"
-        return self.statement.report(title, list(filter(None, conventions)), blocks, self._names())
+        return self.statement.report(title, conventions, blocks, self._names())
 
     def _names(self) -> dict[str, Family]:
         channel, order = self.channel, max(2 * self.degree, 2)
-        signal = {
-            key: Family(
-                family.ranges,
-                lambda k, key=key: law_names(channel.signal_law(k or 1), k, "S")[key].get(k),
-            )
-            for key, family in law_names(channel.noise, order, "S").items()
-        }
+
+        def of_signal(name: str, k: int) -> Number:
+            return law_names(channel.signal_law(max(k, 1)), k, "S")[name].get(k)
+
+        listed = (range(1, order + 1),)
+        signal = {n: Family(listed, partial(of_signal, n)) for n in ("mu_S", "m_S", "kappa_S")}
         return {
             **law_names(channel.observed, order, "Y"),
             **law_names(channel.noise, order, "Z"),

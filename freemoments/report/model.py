@@ -60,6 +60,8 @@ class Family(NamedTuple):
 
     ranges: tuple[range, ...]
     get: Callable[..., Number]
+    #: Whether it has no value at other indices.
+    is_closed: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,9 @@ class Quantities:
     def family(self) -> Family:
         """The meaning of the name."""
         size = len(self.values) if self.dimensions else 0
-        return Family((range(self.start, self.start + size),) * self.dimensions, self._at)
+        return Family(
+            (range(self.start, self.start + size),) * self.dimensions, self._at, is_closed=True
+        )
 
     def _at(self, *indices: int) -> Number:
         value = self.values

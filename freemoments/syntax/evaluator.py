@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
-from math import factorial, prod
+from math import ceil, factorial, floor, prod
 from operator import add
 from typing import Any
 
@@ -178,6 +178,10 @@ class Evaluator:
     def on_power(self, node: Node) -> Any:
         base, exponent = node.children
         return self.evaluate(base) ** self.scalar(exponent)
+
+    def on_rounded(self, node: Node) -> Any:
+        value = self.scalar(node.children[0]).to_fraction()
+        return Scalar(floor(value) if node.text == "floor" else ceil(value))
 
     def on_sqrt(self, node: Node) -> Any:
         return self.scalar(node.children[0]).sqrt()

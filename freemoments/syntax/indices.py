@@ -56,6 +56,14 @@ def _fill(pattern: Node, value: int) -> Node:
     return pattern.with_children(*(_fill(child, value) for child in pattern.children))
 
 
+def _is_term(item: Node, expected: Node) -> bool:
+    """Whether an item is the expected term, with ``q`` standing for ``q^1`` and 1 for ``q^0``."""
+    if expected.kind == "power" and expected.children[1].text in ("0", "1"):
+        base, exponent = expected.children
+        return item in (expected, base if exponent.text == "1" else _number(1, 0))
+    return item == expected
+
+
 def expand_dots(items: Sequence[Node], evaluator: Evaluator) -> Sequence[Node]:
     r"""Write out ``a_1, \dots, a_m``: the neighbours must differ in one running script."""
     places = [place for place, item in enumerate(items) if item.kind == "dots"]
@@ -75,7 +83,7 @@ def expand_dots(items: Sequence[Node], evaluator: Evaluator) -> Sequence[Node]:
         raise failure
     start, stop = map(evaluator.integer, ends[0])
     first = place - 1
-    while first and items[first - 1] == _fill(pattern, start - 1):
+    while first and _is_term(items[first - 1], _fill(pattern, start - 1)):
         first, start = first - 1, start - 1
     if first and _pattern(items[first - 1], items[place + 1], [], False) == pattern:
         raise failure

@@ -69,6 +69,15 @@ class _Lexer(Scanner):
             self.argument()
         elif text in words.SIZES:
             reader.accept(".")
+            ahead = "".join(reader.peek(k) for k in range(20)).replace(" ", "")
+            if ahead.startswith(
+                (r"\{\begin{aligned}", r"\{\begin{gathered}")
+            ):  # a brace beside equations
+                reader.take()
+        elif name == "hspace":
+            reader.accept("*")
+            if not text_of(reader.argument()).startswith("-"):
+                self.emit("GAP", " ")
         elif text in words.IGNORED_WITH_ARGUMENT:
             reader.accept("*")
             reader.argument()
@@ -135,15 +144,22 @@ class _Lexer(Scanner):
         """Read the words that join formulas, and say whether these were such words."""
         reader = Reader(pieces)
         before = reader.until("$") if any(text == "$" for text, _ in pieces) else pieces
-        phrase = text_of(piece for piece in before if piece[0] not in words.IGNORED).strip(",.;")
-        connective, _, parity = re.sub("(odd|even)$", r" \1", phrase).partition(" ")
-        if re.fullmatch(r"\([A-Za-z]+\)", phrase):
-            connective = ""  # a remark in brackets
-        if connective not in words.CONNECTIVES or (parity and not connective):
-            return False
-        self.emit(words.CONNECTIVES[connective], connective, position)
-        if parity:
-            self.emit("NAME", parity, position)
+        spaced = "".join(" " if text in words.IGNORED else text for text, _ in before)
+        phrase = re.findall(r"[^\s,.;]+", spaced)
+        if not all(word in words.CONNECTIVES for word in phrase):
+            is_apart = not self.tokens or self.tokens[-1].kind in ("ALIGN", "GAP", "BREAK")
+            is_remark = (
+                is_apart
+                and (phrase[1:] or phrase[0][0] == "(")
+                and phrase[0] not in words.CONNECTIVES
+            )
+            if is_remark:  # such as "by Lemma 2"
+                self.emit("STOP", "", position)
+            return bool(is_remark)
+        if not phrase and spaced.strip():
+            self.emit("STOP", "", position)
+        for word in filter(words.CONNECTIVES.get, phrase):
+            self.emit(words.CONNECTIVES[word], word, position)
         if before is not pieces:
             self.tokens += self.inner(reader.until("$"))
             self.reader.push(

@@ -17,7 +17,14 @@ from freemoments.syntax.tree import Node
 
 __all__ = ["parse_text", "parse_tokens"]
 
-_CLOSING = {"(": ")", "[": "]", r"\{": r"\}", "{": "}"}
+_CLOSING = {
+    "(": ")",
+    "[": "]",
+    r"\{": r"\}",
+    "{": "}",
+    r"\lfloor": r"\rfloor",
+    r"\lceil": r"\rceil",
+}
 _LEAVES = {"NUMBER": "number", "NAME": "name", "STRING": "string", "BIG": "operator"}
 
 
@@ -156,6 +163,8 @@ class _Builder(lark.Transformer[lark.Token, Node]):
         return _attach(node, scripts)
 
     def brackets(self, items: list[Any]) -> Node:
+        if items[0].value in (r"\lfloor", r"\lceil"):
+            return Node("rounded", items[0].start_pos, items[0].value[2:], (_single(items[1]),))
         return Node("brackets", items[0].start_pos, items[0].value, items[1].children)
 
     def braces(self, items: list[Any]) -> Node:

@@ -108,6 +108,8 @@ class Scanner:
             self.emit(kind, text)
             return self.wrap(script)
         reader.take()
+        if text in words.SPACES and reader.skip_blanks() in words.SPACES:
+            return self.emit("GAP", " ")
         if text in words.IGNORED:
             return None
         if not self.latex and (text == "^" or (text == "*" and reader.peek() == "*")):

@@ -11,7 +11,7 @@ __all__ = ["CLOSERS", "OPENERS", "Statement", "split_statements"]
 OPENERS = frozenset({"OPEN", "BRACE", "_BEGIN", "MATRIX"})
 CLOSERS = frozenset({"_CLOSE", "_UNBRACE", "_END", "_UNMATRIX"})
 _LAYOUT = frozenset({"BREAK", "WRAP", "ALIGN", "GAP"})  # a WRAP is a break inside one equation
-_PUNCTUATION = frozenset({"_COMMA", "STOP", "CONDITION", "ARROW"})
+_PUNCTUATION = frozenset({"_COMMA", "_COLON", "STOP", "CONDITION", "ARROW"})
 _JOINTS = frozenset({"SIGN", "OPERATOR", "RELATION"})
 
 
@@ -69,7 +69,10 @@ def _continues(last: Statement, fragment: Statement, following: Statement | None
         is_indented = fragment.follows("BREAK", "WRAP") and fragment.before[-1].kind != "BREAK"
         return not (first.text == "-" and is_left_side and last.relations and not is_indented)
     is_listed = following is not None and following.follows("_COMMA") and len(fragment.tokens) == 1
-    if fragment.follows("BREAK", "WRAP") or (is_listed and last.relations):  # as in "p, q = 0"
+    is_range = last.follows("CONDITION") and is_left_side
+    if (
+        fragment.follows("BREAK", "WRAP") or is_range or (is_listed and last.relations)
+    ):  # as in "p, q = 0"
         return False
     return not (last.relations and (is_left_side or first.kind == "OPEN"))
 
@@ -78,18 +81,34 @@ def split_statements(tokens: list[Token]) -> list[Statement]:
     """Split at punctuation, and wherever a new left side follows a finished equation.
 
     A line continues the one before if an operator or a relation stands at the break, or a bracket
-    is open there.
+    is open there. With several columns, it continues its own.
     """
     fragments = _fragments(tokens)
     statements: list[Statement] = []
+    # By column: the statement that started last, and the one whose relation sign is aligned.
+    started: dict[int, Statement] = {}
+    aligned: dict[int, Statement] = {}
+    last: Statement | None = None
+    tabs = 0
     for fragment, following in zip(fragments, [*fragments[1:], None], strict=False):
-        if statements and _continues(statements[-1], fragment, following):
-            last = statements[-1]
-            if last.tokens[-1].kind == fragment.tokens[0].kind in ("RELATION", "OPERATOR"):
-                if last.tokens[-1].text == fragment.tokens[0].text:  # repeated across the break
-                    last.relations = [p for p in last.relations if p != len(last.tokens) - 1]
-                    last.tokens.pop()
+        column_before = tabs // 2
+        for token in fragment.before:
+            tabs = 0 if token.kind == "BREAK" else tabs + (token.kind == "ALIGN")
+        column, is_relation = tabs // 2, fragment.tokens[0].kind == "RELATION"
+        is_open = last is not None and last.tokens[-1].kind in _JOINTS
+        if (fragment.follows("BREAK") or column != column_before) and not is_open:
+            last = (aligned.get(column) if is_relation else None) or started.get(column) or last
+        if last is not None and _continues(last, fragment, following):
+            ending, first = last.tokens[-1], fragment.tokens[0]
+            if ending[:2] == first[:2] and first.kind in ("RELATION", "OPERATOR"):  # repeated
+                last.relations = [p for p in last.relations if p != len(last.tokens) - 1]
+                last.tokens.pop()
             last.extend(fragment)
         else:
-            statements.append(fragment)
+            statements.append(last := fragment)
+            started[column] = fragment
+            if fragment.follows("BREAK", "ALIGN"):
+                aligned.pop(column, None)
+        if is_relation and fragment.follows("ALIGN"):
+            aligned[column] = last
     return statements

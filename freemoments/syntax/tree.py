@@ -20,7 +20,7 @@ class Node:
     sum, product, list, row       the children; ``negative`` and ``inverse`` wrap one each
     power, frac, binom, pair      two children
     sqrt, det, brackets, braces   one child (several, in brackets that hold a vector)
-    factorial                     one child; ``text`` is ``!`` or ``!!``
+    factorial, rounded            one child; ``text`` is ``!`` or ``!!``, floor or ceil
     call                          ``text`` is the function, and the children its arguments
     chain                         the sides; ``text`` holds the relations, joined by blanks
     big                           ``text`` is sum or prod; lower list, upper list, and body

@@ -11,6 +11,7 @@ __all__ = [
     "LAYOUTS",
     "MATRICES",
     "SIZES",
+    "SPACES",
     "SUBSCRIPTS",
     "SUPERSCRIPTS",
     "SYMBOLS",
@@ -44,9 +45,11 @@ SYMBOLS: dict[str, tuple[str, str]] = {
         ("_CLOSE", ")", ")"),
         ("_CLOSE", "]", r"] \rbrack"),
         ("_CLOSE", r"\}", r"\} \rbrace"),
+        *(("OPEN", rf"\l{side}", rf"\l{side}") for side in ("floor", "ceil")),
+        *(("_CLOSE", rf"\r{side}", rf"\r{side}") for side in ("floor", "ceil")),
         ("_COMMA", ",", ","),
         ("_COLON", ":", ":"),
-        ("DOTS", "...", r"… ⋯ \dots \ldots \cdots \dotsb \dotsc \dotsm"),
+        ("DOTS", "...", r"… ⋯ \dots \ldots \cdots \dotsb \dotsc \dotsm \vdots"),
         ("BIG", "sum", r"\sum"),
         ("BIG", "prod", r"\prod"),
         ("BIG", "det", r"\det"),
@@ -56,8 +59,12 @@ SYMBOLS: dict[str, tuple[str, str]] = {
         ("OVER", "frac", r"\over"),
         ("OVER", "binom", r"\choose"),
         ("STOP", ".", ". ;"),
-        ("GAP", " ", r"\quad \qquad"),
-        ("ARROW", "→", r"→ \to \rightarrow \longrightarrow \Rightarrow \implies"),
+        ("GAP", " ", r"\quad \qquad \hfill"),
+        (
+            "ARROW",
+            "→",
+            r"→ \to \rightarrow \longrightarrow \Rightarrow \Longrightarrow \implies \iff",
+        ),
         ("CONDITION", "for", r"∀ \forall"),
     ]
     for spelling in spellings.split()
@@ -72,13 +79,15 @@ IGNORED = frozenset(
     + ["\\" + blank for blank in " \n\t"]
     + _macros(
         ", ; : ! > thinspace medspace thickspace negthinspace enspace nonumber notag displaystyle "
-        "textstyle scriptstyle limits nolimits allowbreak nobreak relax hfill qedhere strut "
+        "textstyle scriptstyle limits nolimits allowbreak nobreak relax qedhere strut "
         "mathstrut small footnotesize protect xspace mathopen mathclose mathbin mathrel mathord "
         "bgroup egroup aftergroup"
     )
 )
+#: One of these is a thin space, and several in a row are a gap.
+SPACES = frozenset(["~", "\\ ", r"\;", r"\:", r"\enspace"])
 IGNORED_WITH_ARGUMENT = frozenset(
-    _macros("label tag hspace vspace mspace phantom hphantom vphantom color")
+    _macros("label tag vspace mspace phantom hphantom vphantom color")
 )
 #: Macros that change only how their argument looks.
 DECORATIONS = frozenset(_macros("ensuremath mathclap shoveleft shoveright lefteqn smash"))
@@ -90,8 +99,10 @@ FONTS = frozenset(
     )
 )
 CONNECTIVES = {
-    **dict.fromkeys(["", "and", "where", "with", "while", "so", "hence", "thus"], "STOP"),
-    **dict.fromkeys(["for", "forall", "forevery", "foreach", "if", "when"], "CONDITION"),
+    **dict.fromkeys(["and", "where", "with", "while", "so", "hence", "thus"], "STOP"),
+    **dict.fromkeys(["for", "if", "when"], "CONDITION"),
+    **dict.fromkeys(["odd", "even"], "NAME"),
+    **dict.fromkeys(["all", "every", "each", "is"], ""),
 }
 LAYOUTS = frozenset({"split", "aligned", "alignedat", "gathered", "multlined"})
 MATRICES = frozenset(

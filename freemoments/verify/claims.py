@@ -121,6 +121,8 @@ def _rounded(claim: Claim, truth: Node, written: Node, scope: Scope) -> Claim | 
 def _refutation(
     claim: Claim, truth: Node, relation: str, written: Node, scope: Scope
 ) -> Claim | None:
+    if relation == "~" and _decimal(truth) and not _decimal(written):
+        truth, written = written, truth
     is_cut = (decimal := _decimal(written)) and decimal[2]
     if relation == "~" or (relation == "=" and (is_cut or scope.approximation(truth))):
         return _rounded(claim, truth, written, scope)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from freemoments.errors import InputError
 from freemoments.exact.integers import parse_integer
@@ -94,6 +94,21 @@ def take_conditions(nodes: list[Node], indices: Collection[str]) -> list[Conditi
             found += [condition(parity, part) for part in nodes.pop(0).children if is_index(part)]
         elif node.kind == "chain" and any(map(is_index, node.children[: 2 - (node.text == "=")])):
             relations, (first, *rest) = node.text.split(), nodes.pop(0).children
+            if relations in (["<="], ["<"]) and is_index(rest[0]) and not is_index(first):
+                # "0 <= p, q <= D" bounds both letters on both sides.
+                more = list(takewhile(is_index, nodes))
+                upper = nodes[len(more)] if nodes[len(more) :] else first
+                if (
+                    upper.kind == "chain"
+                    and upper.text in ("<=", "<")
+                    and is_index(upper.children[0])
+                ):
+                    del nodes[: len(more) + 1]
+                    for letter in (rest[0], *more, upper.children[0]):
+                        found.append(
+                            condition([*relations, upper.text], first, letter, upper.children[1])
+                        )
+                    continue
             if relations == ["="]:
                 relations = ["in"]
                 while (

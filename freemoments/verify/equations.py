@@ -153,18 +153,22 @@ def _on_parameters(node: Node, bindings: Bindings) -> bool:
 def attach_conditions(display: Marked, report: Report) -> None:
     """Leave only equations among the entries, each with the ranges that the display gives it.
 
-    A range serves the equations before it on one printed line; or if it comes first, those after.
+    A range serves the equations before it on their printed line; or, if it opens a line, those on it.
     """
     indices = {name for entry in display.entries for name in entry.indices}
     by_node = {id(entry.node): entry for entry in display.entries}
     nodes = [entry.node for entry in display.entries if entry.node is not None]
     equations: list[Entry] = []
     line: list[Entry] = []  # the equations on the latest printed line
-    leading: list[Condition] = []
+    leading: dict[int, list[Condition]] = {}
     while nodes:
+        row = by_node[id(nodes[0])].row if id(nodes[0]) in by_node else -1
         conditions = take_conditions(nodes, indices)
-        leading += conditions * (not equations)
-        for entry in line if conditions else ():
+        following = by_node.get(id(nodes[0])) if nodes else None
+        opens_line = following is not None and (not line or line[0].row < row == following.row)
+        if following is not None and conditions and opens_line:
+            leading[following.row] = conditions
+        for entry in line if conditions and not opens_line else ():
             taken = {name for condition in entry.conditions for name in condition.names}
             entry.conditions += [c for c in conditions if c.names.isdisjoint(taken)]
         if not nodes:
@@ -177,11 +181,11 @@ def attach_conditions(display: Marked, report: Report) -> None:
                 continue
             cause = f"cannot assume {excerpt(spelt(node), 40)}; put it in the marker, with --set"
         elif node.kind == "chain" and entry.signs:
-            entry.conditions += leading
+            entry.conditions += leading.get(entry.row, [])
             equations.append(entry)
             line = [*line, entry] if line and line[0].row == entry.row else [entry]
             continue
-        elif node.kind == "dots" and not nodes:
+        elif node.kind == "dots":
             continue
         else:
             cause = f"{excerpt(spelt(node), 40)} is no equation; is an operator or = missing?"

@@ -39,8 +39,8 @@ class Bindings:
         self.parameters = dict(
             zip(report.parameters, aligned(report.parameters.values()), strict=True)
         )
-        families = {**{block.name: block.family for block in report.quantities}, **report.names}
         own = {block.name: block.family for block in report.quantities}
+        families = {**own, **report.names}
         # A parameter keeps its name; the quantity that it hides has been given another.
         self.families = {
             name: family
@@ -57,7 +57,8 @@ class Bindings:
         orders = [int(k) for p in self.parameters if (k := p.removeprefix(prefix)).isdigit()]
         if len(family.ranges) != 1 or not orders or min(orders) == 0:
             return False
-        return all(family.get(k) == self.parameters[f"{prefix}{k}"] for k in sorted(orders)[:3])
+        listed = [k for k in sorted(orders) if k in family.ranges[0]]
+        return all(family.get(k) == self.parameters[f"{prefix}{k}"] for k in listed[:3])
 
     def reference(self, node: Node) -> tuple[Family, Sequence[Node]] | None:
         """Return the family that a name node refers to, and the subscripts that index it."""
@@ -142,6 +143,8 @@ class Scope(Evaluator):
         indices = [self.integer(index) for index in found[1]]
         if min(indices, default=0) < 0:
             raise InputError(f"{node.text} has no index {min(indices)}")
+        if indices and (name := self.key(node)) in self.bindings.parameters:
+            return self.bindings.parameters[name]
         return self._exact(found[0].get(*indices))
 
     def _exact(self, value: Scalar | Approximation) -> Scalar:

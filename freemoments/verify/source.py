@@ -32,8 +32,10 @@ _PIECE = re.compile(
     r"|(?P<blank>\s+)|\\[A-Za-z]+|\\.|[^\\%{}\[\]$*=#\s]+|.",
     re.DOTALL,
 )
+#: A slip in the package's name, or a missing colon, must not leave a display unchecked.
 _MARKER = re.compile(
-    rf"%+\s*f[re]+[ -]?mom[a-z]*(?:\s*:\s*|\s+(?=(?:{'|'.join(COMMANDS)})\s+\S))(?:freemoments\s+)?(.*)",
+    r"%+\s*f[remonts]{2,4}[ -]?[remonts]{5,9}"
+    rf"(?:\s*:\s*|\s+(?=(?:{'|'.join(COMMANDS)})\s+\S))(?:freemoments\s+)?(.*)",
     re.IGNORECASE,
 )
 _INPUT = re.compile(
@@ -167,7 +169,9 @@ class Paper:
                 reader.until("$")
         elif text in (r"\]", r"\section", r"\subsection", r"\chapter"):
             self._drop_marker(f"{text} comes")
-        elif self._marked and not self._is_spare:
+        elif self._marked and text == r"\(":
+            reader.until(r"\)")
+        elif self._marked:
             self._pass_over(text, position)
 
     def _pass_over(self, text: str, position: int) -> None:
@@ -175,7 +179,8 @@ class Paper:
         if text == r"\label":
             self._reader.argument()
         self._distance += position in self._breaks if self._distance % 2 else text[0].isalpha()
-        if self._distance > 2 or text == "=" or text.startswith("&"):
+        if (self._distance > 2 and not self._is_spare) or text == "=" or text.startswith("&"):
+            self._is_spare = False
             self._drop_marker("other text, or an unsupported environment, comes")
 
     def _is_conditional(self, text: str) -> bool:
