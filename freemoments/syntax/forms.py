@@ -144,7 +144,7 @@ class Arranger:
     def __post_init__(self) -> None:
         values = [value for value in self.values if not value.is_rational]
         is_long = sum(map(term_count, values)) > 20 * _MOST_TERMS
-        self._most_terms = _MOST_TERMS // 20 if is_long else _MOST_TERMS
+        self._most_terms = _MOST_TERMS // 50 if is_long else _MOST_TERMS
         taken = {*self.taken, *parameters_of(values)}
         self._names: dict[Scalar, tuple[str, Scalar]] = {}
         self._changes: list[dict[str, Scalar]] = []
@@ -287,10 +287,11 @@ def _is_whole_in(polynomial: Scalar, change: Mapping[str, Scalar]) -> bool:
 
 
 def _names_in(form: Form) -> set[str]:
-    names: set[str] = set()
+    powers: set[Power] = set()
     pending = [*form.top, *([form.bottom] if form.bottom else [])]
     while pending:
         product = pending.pop()
-        names.update(base for base, _ in product.powers if isinstance(base, str))
-        pending += [term for group, _ in product.groups for term in group]
-    return names
+        powers.update(product.powers)
+        for group, _ in product.groups:
+            pending += group
+    return {base for base, _ in powers if isinstance(base, str)}
