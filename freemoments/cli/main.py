@@ -189,9 +189,7 @@ def application() -> click.Group:
                 click.Option(
                     ["--check"], is_flag=True, help="Write nothing; exit 1 if one is stale."
                 ),
-                click.Option(
-                    ["--slow"], is_flag=True, help="Include the tables that take minutes."
-                ),
+                click.Option(["--slow"], is_flag=True, help="Include the tables marked as slow."),
                 click.Option(["--directory"], type=_FOLDER, default="tables", show_default=True),
                 *common,
             ],

@@ -144,7 +144,9 @@ class TablesOutcome(Result):
             not (self.is_check and self.stale),
             None if self.stale else "All are current.",
         )
-        convention = "Tables that take minutes are computed only with the option for slow ones."
+        convention = (
+            "A table that the index marks as slow is computed only if slow ones are asked for."
+        )
         return Report(
             "Standard tables",
             ("tables", *["--check"] * self.is_check),
