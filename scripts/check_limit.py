@@ -11,9 +11,8 @@ import argparse
 from concurrent.futures import ProcessPoolExecutor
 
 import freemoments as fm
-from freemoments.denoising.projection import project
+from freemoments.denoising.projection import error_of, project
 from freemoments.exact.decimals import decimal_text
-from freemoments.exact.vectors import dot
 
 N = 4 * 10**20
 FINITE = {"n": N, "r": N // 4, "Delta": "1/2"}
@@ -38,8 +37,7 @@ def main() -> None:
         print(f"{decimal_text(error - limit.mmse, 3):>12}  {what}", flush=True)
 
     weights = [term.coefficient * fm.Scalar(N) ** term.n_power for term in limit.terms]
-    gradient = [dot(row, weights) - 2 * entry for row, entry in zip(gram, right, strict=True)]
-    show("the stated terms", norm + dot(weights, gradient))
+    show("the stated terms", error_of(weights, gram, right, norm))
     for graph in graphs:
         rest = [place for place, other in enumerate(graphs) if other != graph]
         best = project([[gram[i][j] for j in rest] for i in rest], [right[i] for i in rest], norm)

@@ -14,7 +14,14 @@ from freemoments.exact.polynomials import at_infinity, limit_at_infinity
 from freemoments.exact.scalar import ZERO, Scalar
 from freemoments.exact.vectors import dot
 
-__all__ = ["Projection", "check_unknowns", "first_correction", "project", "project_in_the_limit"]
+__all__ = [
+    "Projection",
+    "check_unknowns",
+    "error_of",
+    "first_correction",
+    "project",
+    "project_in_the_limit",
+]
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,14 @@ def check_unknowns(unknowns: int, symbols: int) -> None:
     )
     what = f"with {symbols} symbols (--set gives them values), the number of unknowns"
     limits.check("unknowns", unknowns, what, ceiling)
+
+
+def error_of(
+    coefficients: Sequence[Scalar], gram: Matrix, right: Sequence[Scalar], norm: Scalar
+) -> Scalar:
+    """Return ``norm - 2 c·R + c·M c``, the error of any coefficients, best or not."""
+    rows = (dot(row, coefficients) - 2 * entry for row, entry in zip(gram, right, strict=True))
+    return norm + dot(coefficients, rows)
 
 
 def project(gram: Matrix, right: Sequence[Scalar], norm: Scalar) -> Projection:
@@ -92,10 +107,9 @@ def first_correction(
     def correction(value: Scalar) -> Scalar:
         return at_infinity(value, "n", -1).get(Fraction(-1), ZERO)
 
-    best = [limit.coefficients[place] for place in limit.kept]
-    gradient = [
-        dot(best, (correction(gram[row][place]) for place in limit.kept))
-        - 2 * correction(right[row])
-        for row in limit.kept
-    ]
-    return correction(norm) + dot(best, gradient)
+    return error_of(
+        [limit.coefficients[place] for place in limit.kept],
+        [[correction(gram[row][place]) for place in limit.kept] for row in limit.kept],
+        [correction(right[row]) for row in limit.kept],
+        correction(norm),
+    )

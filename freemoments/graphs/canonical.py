@@ -5,10 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
-__all__ = ["Edges", "canonical", "canonical_labellings", "components", "relabelled"]
+__all__ = ["Edges", "canonical", "canonical_labellings", "components", "relabelled", "vertex_count"]
 
 #: Sorted pairs ``(a, b)`` with ``a <= b``, repeated by multiplicity.
 Edges: TypeAlias = tuple[tuple[int, int], ...]
+
+
+def vertex_count(edges: Edges, roots: int) -> int:
+    """Count the vertices, roots included, of a graph whose labels leave no gap."""
+    return max([roots, *(b + 1 for _, b in edges)])
 
 
 def relabelled(edges: Iterable[tuple[int, int]], labels: Sequence[int] | dict[int, int]) -> Edges:
@@ -91,6 +96,6 @@ def canonical(edges: Edges, roots: int) -> Edges:
     rooted, *others = components(edges, range(roots))
     result = canonical_labellings(rooted, roots)[0]
     for part in sorted(canonical_labellings(part, 0)[0] for part in others):
-        start = max([roots, *(b + 1 for _, b in result)])
+        start = vertex_count(result, roots)
         result += tuple((a + start, b + start) for a, b in part)
     return result

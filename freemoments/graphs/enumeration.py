@@ -7,14 +7,10 @@ from functools import cache
 from itertools import combinations_with_replacement
 
 from freemoments import limits
-from freemoments.graphs.canonical import Edges, canonical_labellings
+from freemoments.graphs.canonical import Edges, canonical_labellings, vertex_count
 from freemoments.graphs.multigraph import Multigraph
 
 __all__ = ["multigraphs", "networks"]
-
-
-def _size(edges: Edges, roots: int) -> int:
-    return max([roots, *(b + 1 for _, b in edges)])
 
 
 def _detours(edges: Edges, through: range) -> Iterator[Edges]:
@@ -39,7 +35,7 @@ def _connected(degree: int, roots: int, inversion: bool) -> tuple[Edges, ...]:
     if degree == 1 and inversion:
         grown.add(((0, 1),) if roots == 2 else ((0, 0),))
     for edges in _connected(degree - 1, roots, inversion):
-        size = max(_size(edges, roots), 1)
+        size = max(vertex_count(edges, roots), 1)
         if inversion:
             grown.update(_detours(edges, range(size + 1)))
         else:
@@ -58,7 +54,7 @@ def _completions(
         for part in _connected(degree, 0, inversion):
             if part >= least:
                 longer = edges + tuple((a + start, b + start) for a, b in part)
-                after = start + _size(part, 0)
+                after = start + vertex_count(part, 0)
                 yield from _completions(longer, after, missing - degree, part, inversion)
 
 
@@ -89,7 +85,7 @@ def _of_degree(degree: int, roots: int, inversion: bool) -> list[Multigraph]:
         Multigraph.from_canonical(edges, roots)
         for rooted in range(degree + 1)
         for part in _connected(rooted, roots, inversion)
-        for edges in _completions(part, _size(part, roots), degree - rooted, (), inversion)
+        for edges in _completions(part, vertex_count(part, roots), degree - rooted, (), inversion)
     ]
     return sorted(graphs, key=lambda graph: graph.sort_key)
 
@@ -107,7 +103,8 @@ def networks(degree: int) -> list[Multigraph]:
     for _ in range(degree - 1):
         grown = {tuple(sorted((*g, edge, edge))) for g in levels[-2] for edge in g}
         for edges in levels[-1]:
-            grown.update(_detours(edges, range(_size(edges, 2), _size(edges, 2) + 1)))
+            new = vertex_count(edges, 2)
+            grown.update(_detours(edges, range(new, new + 1)))
         levels.append({canonical_labellings(edges, 2)[0] for edges in grown})
     graphs = (Multigraph.from_canonical(g, 2) for level in levels[: degree + 1] for g in level)
     return sorted(graphs, key=lambda graph: graph.sort_key)

@@ -14,7 +14,13 @@ from freemoments import limits
 from freemoments.errors import InputError
 from freemoments.exact.scalar import ONE, ZERO, Scalar, Value
 from freemoments.exact.vectors import total
-from freemoments.graphs.canonical import Edges, canonical, canonical_labellings, components
+from freemoments.graphs.canonical import (
+    Edges,
+    canonical,
+    canonical_labellings,
+    components,
+    vertex_count,
+)
 from freemoments.graphs.formula import LATEX, TEXT, formula
 
 if TYPE_CHECKING:
@@ -69,7 +75,7 @@ class Multigraph:
     @cached_property
     def vertices(self) -> int:
         """The number of vertices, roots included."""
-        return max([self.roots, *(b + 1 for _, b in self.edges)])
+        return vertex_count(self.edges, self.roots)
 
     @property
     def loops(self) -> int:

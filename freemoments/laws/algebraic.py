@@ -112,8 +112,7 @@ def equation_degree(law: Law) -> int | None:
         return equation_degree(law.base)
     if isinstance(law, Combination | Product):
         degrees = [equation_degree(part) or 0 for part in law.parts]
-        is_free = sum(len(part.variables) for part in law.parts) == len(law.variables)
-        return prod(degrees) * is_free or None
+        return prod(degrees) * law.is_free or None
     return len(masses) if (masses := point_masses(law)) else 2 if quadratic_form(law) else None
 
 

@@ -33,6 +33,11 @@ class _Polynomial(Law):
         limits.check("nesting", self.depth, "the depth of a polynomial")
         limits.check("letters", self.size, "the number of parts in a polynomial", 20_000)
 
+    @property
+    def is_free(self) -> bool:
+        """Whether the parts share no variable, so that their sum or product is a free convolution."""
+        return sum(len(part.variables) for part in self.parts) == len(self.variables)
+
     def _by_automaton(self, order: int) -> list[Scalar]:
         automaton, uses = Automaton(order), Counter(self.walk())
 
@@ -115,11 +120,6 @@ def _grouped(value: Scalar) -> str:
 
 class Product(_Polynomial):
     """Laws multiplied in order."""
-
-    @property
-    def is_free(self) -> bool:
-        """Whether the factors share no variable, so that this is a multiplicative convolution."""
-        return sum(len(part.variables) for part in self.parts) == len(self.variables)
 
     @property
     def is_genuine(self) -> bool:

@@ -9,6 +9,8 @@ from freemoments.denoising.channels import Channel
 from freemoments.errors import DomainError, excerpt
 from freemoments.exact.scalar import ONE, Scalar
 from freemoments.laws.algebraic import cauchy_equation, equation_degree
+from freemoments.laws.law import Law
+from freemoments.laws.variables import atoms
 from freemoments.numeric.precision import NotConverged, Precision, Real
 from freemoments.numeric.quadrature import Node, Sample, integrate
 from freemoments.numeric.subordination import Convolution, mass_at_zero, transform_of
@@ -21,7 +23,7 @@ from freemoments.numeric.support import (
 )
 from freemoments.numeric.transforms import Affine, Discrete, Transform
 
-__all__ = ["Limit", "Pointwise", "solve_limit"]
+__all__ = ["Limit", "Pointwise", "solve_alone", "solve_limit"]
 
 _GUARD = 6
 _HIGHEST_DEGREE = 32  # of an equation that is still worth finding
@@ -106,13 +108,9 @@ class Pointwise:
 class Limit:
     """The whole law of ``Y`` as ``nodes``, each with the denoiser there, to ``digits``."""
 
-    def __init__(self, channel: Channel, digits: int) -> None:
+    def __init__(self, channel: Channel, equation: Scalar | None, digits: int) -> None:
         assert channel.signal is not None
-        self.channel, self.digits = channel, digits
-        degree = equation_degree(channel.observed)
-        self.equation = (
-            cauchy_equation(channel.observed) if degree and degree <= _HIGHEST_DEGREE else None
-        )
+        self.channel, self.equation, self.digits = channel, equation, digits
         self._prepare(digits)
         self.norm = self.precision.real(channel.signal.moment(2))
         self.atoms = self.pointwise.atoms()
@@ -176,7 +174,7 @@ class Limit:
                 assert self._search is not None
                 pending += self._search.split((low, high), gap.args[0])
                 continue
-            self.intervals.insert(0, (low, high))
+            self.intervals.append((low, high))
             self.nodes += [node for part in parts for node in part]
         self.intervals.sort()
 
@@ -290,9 +288,11 @@ class Limit:
 
 def solve_limit(channel: Channel, digits: int) -> Limit:
     """Compute the limit with enough spare digits for the MMSE, which is a difference."""
+    degree = equation_degree(channel.observed)
+    equation = cauchy_equation(channel.observed) if degree and degree <= _HIGHEST_DEGREE else None
     working = digits + _GUARD
     while working < 10 * digits + 100:
-        limit = Limit(channel, working)
+        limit = Limit(channel, equation, working)
         if limit.closed_mmse is not None:
             return limit
         mp = limit.precision.mp
@@ -301,3 +301,8 @@ def solve_limit(channel: Channel, digits: int) -> Limit:
             return limit
         working = digits + lost + _GUARD
     raise NotConverged("the least error")
+
+
+def solve_alone(law: Law, digits: int) -> Limit:
+    """Compute the support, atoms and nodes of one law, as a signal seen through no noise."""
+    return solve_limit(Channel.of("additive", law, atoms({0: 1}), None), digits)

@@ -7,12 +7,10 @@ from math import sqrt
 from statistics import fmean, stdev
 from typing import Any
 
-from freemoments.denoising.channels import Channel
 from freemoments.exact.scalar import Scalar
 from freemoments.laws.catalogue import Named
 from freemoments.laws.law import Law
-from freemoments.laws.variables import atoms
-from freemoments.numeric.limit import solve_limit
+from freemoments.numeric.limit import solve_alone
 from freemoments.numeric.precision import Precision, optional_module
 from freemoments.numeric.subordination import require_numeric
 
@@ -24,7 +22,7 @@ def _sampler(law: Law, generator: Any) -> Callable[[tuple[int, int]], Any]:
     if isinstance(law, Named) and law.name == "gaussian":
         return lambda shape: generator.standard_normal(shape)
     require_numeric(law, "an entry law")
-    nodes = solve_limit(Channel.of("additive", law, atoms({0: 1}), None), 10).nodes
+    nodes = solve_alone(law, 10).nodes
     points, masses = [float(node.point) for node in nodes], [float(node.mass) for node in nodes]
     return lambda shape: generator.choice(points, shape, p=masses)
 

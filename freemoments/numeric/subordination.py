@@ -188,8 +188,7 @@ def transform_of(law: Law, precision: Precision) -> Transform:
     real, mp = precision.real, precision.mp
     if not law.cumulant(2):
         return Discrete(precision, [(real(law.moment(1)), mp.one)])
-    is_free = sum(len(part.variables) for part in law.parts) == len(law.variables)
-    if isinstance(law, Combination) and is_free:
+    if isinstance(law, Combination) and law.is_free:
         # Semicircles add up to one, and a point is a shift.
         plain = [
             (c, part)
@@ -206,7 +205,7 @@ def transform_of(law: Law, precision: Precision) -> Transform:
         parts += [transform_of(semicircle(variance), precision)] if variance else []
         limits.check("letters", len(parts), "the number of laws in a sum", 8)
         return Affine(_joined(parts, False), mp.one, real(shift))
-    if isinstance(law, Product) and is_free:
+    if isinstance(law, Product) and law.is_free:
         return _product(law, precision)
     if (masses := point_masses(law)) is not None:
         return Discrete(precision, [(real(point), real(weight)) for point, weight in masses])

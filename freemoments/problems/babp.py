@@ -110,7 +110,7 @@ class Babp(Result):
 
 def numeric_limit(channel: Channel, digits: int) -> Any:
     """Check a channel, and return its :class:`freemoments.numeric.limit.Limit`."""
-    from freemoments.numeric.limit import solve_limit
+    from freemoments.numeric.limit import solve_alone, solve_limit
     from freemoments.numeric.subordination import require_numeric
 
     assert channel.signal is not None
@@ -118,9 +118,7 @@ def numeric_limit(channel: Channel, digits: int) -> Any:
     require_numeric(channel.noise, "the noise")
     channel.validate(2)
     if channel.name == "multiplicative" and channel.signal.edges() is None:
-        from freemoments.laws.variables import atoms
-
-        own = solve_limit(Channel.of("additive", channel.signal, atoms({0: 1}), None), 5)
+        own = solve_alone(channel.signal, 5)
         if min([low for low, _ in own.support] + [atom.point for atom in own.atoms]) < 0:
             raise DomainError("the signal is not positive, so sqrt(S) does not exist")
     return solve_limit(channel, digits)

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from freemoments import limits
 from freemoments.denoising.orthogonal import finite_system, trace_monomials
+from freemoments.denoising.projection import error_of
 from freemoments.ensembles.entries import EntryAverages
 from freemoments.ensembles.model import EntryLaw, Parameters
 from freemoments.errors import InputError
 from freemoments.exact.decimals import decimal_text
 from freemoments.exact.scalar import ONE, Scalar
-from freemoments.exact.vectors import dot, powers
+from freemoments.exact.vectors import powers
 from freemoments.graphs.multigraph import Multigraph
 from freemoments.laws.catalogue import centered_wishart, gaussian, semicircle
 from freemoments.laws.reading import LawLike, LawReader
@@ -114,8 +115,7 @@ def _polynomial_error(
             [coefficients[g.degree] for g in graphs],
             list(map(averages.right_side, graphs)),
         )
-    gradient = (dot(row, weights) - 2 * entry for row, entry in zip(gram, right, strict=True))
-    return averages.signal_norm() + dot(weights, gradient)
+    return error_of(weights, gram, right, averages.signal_norm())
 
 
 def simulate(

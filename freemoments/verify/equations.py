@@ -15,7 +15,7 @@ from freemoments.verify.scope import VALUE, Bindings, Definition
 
 __all__ = ["Entry", "Marked", "attach_conditions", "drop_arguments", "parse_display"]
 
-Report = Callable[[FreeMomentsError, int], None]
+_Reporter = Callable[[FreeMomentsError, int], None]
 
 
 @dataclass(eq=False)
@@ -45,6 +45,11 @@ class Marked:
     label: Node | None = None
 
 
+def _as_name(node: Node) -> str:
+    """Join a letter and its subscripts, as a parameter's name has them."""
+    return "_".join(part.text for part in node.walk())
+
+
 def _left(statement: Statement) -> Node | None:
     try:
         return parse_tokens(statement.tokens[: statement.relations[0]])
@@ -67,7 +72,7 @@ def _labelled(statements: Sequence[Statement]) -> int:
     return first
 
 
-def parse_display(display: Marked, report: Report) -> None:
+def parse_display(display: Marked, report: _Reporter) -> None:
     """Fill in the display's entries, and report what cannot be parsed."""
     statements = split_statements(display.tokens)
     has_equation = any(statement.relations for statement in statements)
@@ -96,7 +101,7 @@ def parse_display(display: Marked, report: Report) -> None:
         display.entries.append(Entry(node, signs, row))
 
 
-def drop_arguments(displays: Sequence[Marked], report: Report) -> None:
+def drop_arguments(displays: Sequence[Marked], report: _Reporter) -> None:
     """Read ``Q(a, b)`` as ``Q`` throughout, if some left side has that form with parameters in it."""
     functions: dict[str, Node] = {}
     for display in displays:
@@ -108,9 +113,7 @@ def drop_arguments(displays: Sequence[Marked], report: Report) -> None:
                 "brackets",
             ]:
                 name, brackets = left.children
-                texts = [
-                    "_".join(p.text for p in argument.walk()) for argument in brackets.children
-                ]
+                texts = map(_as_name, brackets.children)
                 parameters = display.bindings.parameters
                 if name.text not in parameters and all(text in parameters for text in texts):
                     functions[name.text] = brackets
@@ -144,13 +147,11 @@ def drop_arguments(displays: Sequence[Marked], report: Report) -> None:
 def _on_parameters(node: Node, bindings: Bindings) -> bool:
     """Whether a chain only compares unset parameters with numbers, as ``0 < q < 1`` does."""
     sides = [side for side in node.children if any(part.kind == "name" for part in side.walk())]
-    values = [
-        bindings.parameters.get("_".join(part.text for part in side.walk())) for side in sides
-    ]
+    values = [bindings.parameters.get(_as_name(side)) for side in sides]
     return bool(values) and all(value is not None and value.parameters for value in values)
 
 
-def attach_conditions(display: Marked, report: Report) -> None:
+def attach_conditions(display: Marked, report: _Reporter) -> None:
     """Leave only equations among the entries, each with the ranges that the display gives it.
 
     A range serves the equations before it on their printed line; or, if it opens a line, those on it.
